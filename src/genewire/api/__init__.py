@@ -1,0 +1,1 @@
+"""The public functions: read, prepare, compute, label."""

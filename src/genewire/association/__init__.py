@@ -1,0 +1,1 @@
+"""The measures: how strongly two genes are tied."""

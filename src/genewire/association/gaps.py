@@ -1,0 +1,52 @@
+"""Missing values, and the rule that all measures follow for them.
+
+A pair of genes is measured on the samples where both are observed. It scores 0 if fewer than
+`MIN_SHARED_SAMPLES` remain, or if either gene is constant on them.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from genewire.model.arrays import Floats, Ints, Mask
+
+MIN_SHARED_SAMPLES = 3
+
+CONSTANT_SHARE = 1e-12
+"""A gene that keeps less than this share of its variation is constant but for rounding."""
+
+
+class Gaps(NamedTuple):
+    """Where values are missing. Gene i lacks ``samples[starts[i]:starts[i + 1]]``."""
+
+    missing: Mask
+    starts: Ints
+    samples: Ints
+
+    @classmethod
+    def of(cls, values: Floats) -> Gaps:
+        missing = np.ascontiguousarray(np.isnan(values))
+        starts = np.concatenate([[0], np.cumsum(missing.sum(axis=1))])
+        return cls(missing, starts, np.flatnonzero(missing) % values.shape[1])
+
+    def any_in(self, genes: slice) -> bool:
+        return bool(self.starts[genes.stop] > self.starts[genes.start])
+
+
+def unit_rows(values: Floats) -> Floats:
+    """Rows centred and scaled to length 1 over their observed values; 0 where missing."""
+    observed = ~np.isnan(values)
+    rows = np.array(values, order="C")
+    rows[~observed] = 0
+    # Scaling first keeps squares from overflowing, and makes a constant row centre to exactly 0.
+    rows /= _nonzero(np.abs(rows).max(axis=1, keepdims=True))
+    rows -= rows.sum(axis=1, keepdims=True) / _nonzero(observed.sum(axis=1, keepdims=True))
+    rows *= observed
+    rows /= _nonzero(np.linalg.norm(rows, axis=1, keepdims=True))
+    return rows
+
+
+def _nonzero(divisor: Floats) -> Floats:
+    return np.where(divisor == 0, 1, divisor)

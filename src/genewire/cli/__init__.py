@@ -1,0 +1,1 @@
+"""Options in, progress and messages out."""

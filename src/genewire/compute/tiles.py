@@ -1,0 +1,69 @@
+"""Row × column blocks of a square matrix that is never held whole."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from genewire.model.arrays import Singles
+
+Real = TypeVar("Real", bound=np.floating[Any])
+
+
+class Tile(NamedTuple):
+    """A block of a matrix. Both slices have an explicit start and stop."""
+
+    rows: slice
+    cols: slice
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows.stop - self.rows.start, self.cols.stop - self.cols.start
+
+    def clear_diagonal(self, block: NDArray[Any]) -> None:
+        """Zero the entries of `block` that lie on the whole matrix's diagonal."""
+        first = max(self.rows.start, self.cols.start)
+        np.fill_diagonal(block[first - self.rows.start :, first - self.cols.start :], 0)
+
+    def each_pair_once(self, block: NDArray[Real]) -> NDArray[Real]:
+        """The block of one of the `upper_tiles`, with zeros on and below the diagonal."""
+        return np.triu(block, 1) if self.rows == self.cols else block
+
+
+class TiledMatrix(Protocol):
+    """A symmetric matrix that serves any block on request."""
+
+    @property
+    def size(self) -> int:
+        """The number of rows, and of columns."""
+
+    @property
+    def costly(self) -> bool:
+        """Whether a block takes much longer to compute than to read back from memory."""
+
+    def block(self, tile: Tile) -> Singles:
+        """A new array that the caller may overwrite. The matrix's diagonal is unspecified."""
+
+
+def spans(size: int, step: int) -> list[slice]:
+    return [slice(start, min(start + step, size)) for start in range(0, size, step)]
+
+
+def upper_tiles(size: int, step: int) -> Iterator[Tile]:
+    """The tiles on and above the diagonal, which between them hold every pair."""
+    parts = spans(size, step)
+    for position, rows in enumerate(parts):
+        for cols in parts[position:]:
+            yield Tile(rows, cols)
+
+
+def inner_products(left: NDArray[Real], right: NDArray[Real]) -> NDArray[Real]:
+    """``left @ right.T``, always by BLAS's general product.
+
+    NumPy switches to ``syrk`` when both operands are the same memory, and some OpenBLAS builds
+    crash or give wrong values there (numpy issues 19685 and 31776).
+    """
+    if np.may_share_memory(left, right):
+        right = right.copy()
+    return np.matmul(left, right.T)

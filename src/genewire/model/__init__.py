@@ -1,0 +1,1 @@
+"""Labelled values, options and errors."""

@@ -1,0 +1,1 @@
+"""Co-expression modules: power, linkage, tree cut, eigengenes and their refinement."""

@@ -1,0 +1,1 @@
+"""Adjacency, topological overlap, degree fit and network concepts."""
