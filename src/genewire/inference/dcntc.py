@@ -1,0 +1,149 @@
+"""DCNTC (Algorithms 14(2):61, 2021): each gene links to its best more central partner.
+
+The steps follow the paper's text, in five passes over the tiles and with memory linear in genes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from genewire.compute.engine import Engine
+from genewire.compute.jit import kernel
+from genewire.compute.tiles import Tile, TiledMatrix
+from genewire.inference import keys
+from genewire.inference.edges import Edges
+from genewire.model.arrays import Floats, Ints, Singles
+
+_BIN_EDGES = np.arange(10, dtype=np.float32) / np.float32(10)
+
+# Float32 values that are not negative sort as their bits do, so two passes that count 15 bits
+# each find a quantile exactly. Values up to 1 have 30 bits.
+_DIGIT_BITS = 15
+_DIGITS = 2**_DIGIT_BITS
+
+
+class Cuts(NamedTuple):
+    """Pairs below `theta` are ignored; pairs of at least `neighbour_cut` (d_c) are neighbours."""
+
+    theta: float
+    neighbour_cut: float
+
+
+def dcntc(
+    measure: TiledMatrix, theta: float | None, alpha: float, engine: Engine
+) -> tuple[Edges, Cuts]:
+    """A forest of at most n − 1 edges, and the cuts that gave it."""
+    cuts = _find_cuts(measure, theta, alpha, engine)
+    place = _places_by_centrality(measure, cuts, engine)
+    best = np.zeros(measure.size, np.int64)
+    for tile, (for_rows, for_cols) in engine.sweep(
+        _best_earlier_partners, (measure, place), measure.size, "DCNTC: linking"
+    ):
+        best[tile.rows] = np.maximum(best[tile.rows], for_rows)
+        best[tile.cols] = np.maximum(best[tile.cols], for_cols)
+    strength = keys.strength_of(best)
+    linked = np.flatnonzero((strength > 0) & (strength >= cuts.theta))
+    return Edges(keys.partner_of(best[linked]), linked, keys.value_of(best[linked])), cuts
+
+
+def _find_cuts(measure: TiledMatrix, theta: float | None, alpha: float, engine: Engine) -> Cuts:
+    """θ is the lower edge of the fullest bin; d_c leaves a share α of the rest above it."""
+    edges = _BIN_EDGES if theta is None else np.array([theta], np.float32)
+    at_least, coarse = np.zeros(len(edges), np.int64), np.zeros(_DIGITS, np.int64)
+    for _, counts in engine.sweep(_histograms, (measure, edges), measure.size, "DCNTC: histogram"):
+        at_least += counts[0]
+        coarse += counts[1]
+    fullest = int(np.argmax(-np.diff(at_least, append=0)))
+    theta = float(edges[fullest])
+    surviving = min(at_least[fullest], coarse.sum())
+    if surviving == 0:
+        return Cuts(theta, 1.0)
+
+    high, rank = _digit_at_rank(coarse, max(1, round(alpha * surviving)))
+    fine = np.zeros(_DIGITS, np.int64)
+    for _, digits in engine.sweep(_low_digits, (measure, high), measure.size, "DCNTC: quantile"):
+        np.add.at(fine, digits, 1)
+    low, _ = _digit_at_rank(fine, rank)
+    return Cuts(theta, float(np.int32(high << _DIGIT_BITS | low).view(np.float32)))
+
+
+def _digit_at_rank(counts: Ints, rank: int) -> tuple[int, int]:
+    """The digit of the value with this rank from the top, and its rank within that digit."""
+    digit = int(np.flatnonzero(np.cumsum(counts[::-1])[::-1] >= rank)[-1])
+    return digit, rank - int(counts[digit + 1 :].sum())
+
+
+def _places_by_centrality(measure: TiledMatrix, cuts: Cuts, engine: Engine) -> Ints:
+    """Each gene's place by falling degree, neighbours' degree and strength, then by position."""
+    ones = np.ones(measure.size)
+    degree, strength = _sum_over_neighbours(measure, cuts, ones, engine, "DCNTC: degrees")
+    second_degree, _ = _sum_over_neighbours(measure, cuts, degree, engine, "DCNTC: centrality")
+    return np.argsort(np.lexsort((-strength, -second_degree, -degree)))
+
+
+def _sum_over_neighbours(
+    measure: TiledMatrix, cuts: Cuts, weights: Floats, engine: Engine, label: str
+) -> Floats:
+    """Two rows: each gene's neighbours' summed weights, and its own summed strength."""
+    totals = np.zeros((2, measure.size))
+    sweep = engine.sweep(_neighbour_margins, (measure, cuts, weights), measure.size, label)
+    for tile, (by_row, by_col) in sweep:
+        totals[:, tile.rows] += by_row
+        totals[:, tile.cols] += by_col
+    return totals
+
+
+def _strengths(measure: TiledMatrix, tile: Tile) -> Singles:
+    return tile.each_pair_once(np.abs(measure.block(tile)))
+
+
+def _histograms(shared: tuple[TiledMatrix, Singles], tile: Tile) -> tuple[Ints, Ints]:
+    """How many pairs reach each edge, and how many of those above zero have each high digit."""
+    measure, edges = shared
+    strengths = np.abs(measure.block(tile))
+    pairs = strengths[np.triu_indices(len(strengths), 1)] if tile.rows == tile.cols else strengths
+    coarse = np.zeros(_DIGITS, np.int64)
+    _count_high_digits(pairs.reshape(-1).view(np.int32), coarse)
+    return np.array([np.count_nonzero(pairs >= edge) for edge in edges]), coarse
+
+
+def _low_digits(shared: tuple[TiledMatrix, int], tile: Tile) -> Ints:
+    measure, high = shared
+    bits = _strengths(measure, tile).view(np.int32)
+    return bits[bits >> _DIGIT_BITS == high].astype(np.int64) % _DIGITS
+
+
+def _neighbour_margins(
+    shared: tuple[TiledMatrix, Cuts, Floats], tile: Tile
+) -> tuple[list[Floats], list[Floats]]:
+    measure, cuts, weights = shared
+    strengths = _strengths(measure, tile)
+    # These sums are exact in float64, so that genes which tie in theory tie in fact.
+    neighbours = (strengths >= cuts.neighbour_cut).astype(np.float64)
+    surviving = (strengths * (strengths >= cuts.theta)).astype(np.float64)
+    return (
+        [neighbours @ weights[tile.cols], surviving.sum(axis=1)],
+        [weights[tile.rows] @ neighbours, surviving.sum(axis=0)],
+    )
+
+
+def _best_earlier_partners(shared: tuple[TiledMatrix, Ints], tile: Tile) -> tuple[Ints, Ints]:
+    """For the rows and for the columns, the key of the best partner with an earlier place."""
+    measure, place = shared
+    block = tile.each_pair_once(measure.block(tile))
+    col_is_earlier = place[tile.rows, None] > place[tile.cols]
+    return (
+        _best_of_each_row(block * col_is_earlier, tile.cols.start),
+        _best_of_each_row((block * ~col_is_earlier).T, tile.rows.start),
+    )
+
+
+def _best_of_each_row(block: Singles, first_partner: int) -> Ints:
+    best = np.abs(block).argmax(axis=1)
+    return keys.encode(block[np.arange(len(block)), best], first_partner + best)
+
+
+@kernel
+def _count_high_digits(bits: Ints, counts: Ints) -> None:
+    for value in bits:
+        counts[value >> _DIGIT_BITS] += value > 0

@@ -1,0 +1,89 @@
+"""Adjacency: a measure under a soft or a hard threshold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from genewire.compute.engine import Engine
+from genewire.compute.jit import kernel
+from genewire.compute.tiles import Tile, TiledMatrix
+from genewire.model.arrays import Floats, Singles
+from genewire.topology.options import MAX_POWER, AdjacencyOptions
+
+_NEGLIGIBLE = 1e-18
+"""Smaller adjacencies become 0: their products would be denormal in float32, which is slow."""
+
+_POWER_BITS = MAX_POWER.bit_length()
+
+
+@dataclass(frozen=True)
+class Adjacency:
+    """The network's matrix, with entries in [0, 1] and a zero diagonal.
+
+    With `keep_sign`, the entries of an unsigned network carry the sign of the measure.
+    """
+
+    measure: TiledMatrix
+    rule: AdjacencyOptions
+    keep_sign: bool = False
+
+    @property
+    def size(self) -> int:
+        return self.measure.size
+
+    @property
+    def costly(self) -> bool:
+        return self.measure.costly
+
+    def block(self, tile: Tile) -> Singles:
+        values = self.measure.block(tile)
+        unsigned = self.rule.network_type == "unsigned"
+        if self.rule.threshold is not None:
+            strength = np.abs(values) if unsigned else values
+            links = (strength >= self.rule.threshold).astype(np.float32)
+        else:
+            assert self.rule.power is not None
+            links = _raise(similarity(values, self.rule.network_type), self.rule.power)
+        if self.keep_sign and unsigned:
+            np.copysign(links, values, out=links)
+        tile.clear_diagonal(links)
+        return links
+
+
+def similarity(values: Singles, network_type: str) -> Singles:
+    """The base of the soft threshold, in [0, 1]."""
+    if network_type == "unsigned":
+        return np.abs(values)
+    return (1 + values) / np.float32(2) if network_type == "signed" else np.maximum(values, 0)
+
+
+def connectivity(network: TiledMatrix, engine: Engine) -> Floats:
+    """Each gene's summed link strength."""
+    totals = np.zeros(network.size)
+    for tile, (by_row, by_col) in engine.sweep(_margins, network, network.size, "Connectivity"):
+        totals[tile.rows] += by_row
+        totals[tile.cols] += by_col
+    return totals
+
+
+def _margins(network: TiledMatrix, tile: Tile) -> tuple[Floats, Floats]:
+    links = tile.each_pair_once(np.abs(network.block(tile)))
+    return links.sum(axis=1, dtype=np.float64), links.sum(axis=0, dtype=np.float64)
+
+
+def _raise(base: Singles, power: float) -> Singles:
+    whole, fraction = divmod(float(power), 1)
+    result = base ** np.float32(fraction) if fraction else np.ones_like(base)
+    _multiply_by_power(result.reshape(-1), base.reshape(-1), int(whole))
+    return result
+
+
+@kernel
+def _multiply_by_power(result: Singles, base: Singles, exponent: int) -> None:
+    """Repeated squaring with a fixed number of steps, which vectorises where ``pow`` does not."""
+    for i in range(len(base)):
+        value, square = np.float64(result[i]), np.float64(base[i])
+        for bit in range(_POWER_BITS):
+            value *= square if exponent >> bit & 1 else 1.0
+            square *= square
+        result[i] = value if value > _NEGLIGIBLE else 0.0

@@ -1,0 +1,83 @@
+"""Network concepts (Dong and Horvath 2007) in their three families.
+
+Fundamental concepts describe the network A. Conformity-based ones (``_cf``) describe
+ccᵀ − diag(c²) and approximate ones (``_cf_app``) describe ccᵀ; both have closed forms in c.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from genewire.compute.engine import Engine
+from genewire.compute.tiles import Tile, TiledMatrix
+from genewire.compute.triangle import Triangle
+from genewire.model.arrays import Floats, Singles
+from genewire.topology.conformity import conformity
+from genewire.topology.paths import panel_nbytes, two_step_paths
+
+
+class NetworkConcepts(NamedTuple):
+    """The concepts of one network, by name."""
+
+    of_network: dict[str, float | bool]
+    of_genes: dict[str, Floats]
+
+
+def concepts_nbytes(size: int, engine: Engine) -> int:
+    return Triangle.nbytes(size) + panel_nbytes(size, engine)
+
+
+def describe(adjacency: TiledMatrix, engine: Engine) -> NetworkConcepts:
+    """All concepts of one network, such as a module."""
+    network = engine.store(adjacency, "Module adjacency")
+    degree = network.times(np.ones(network.size))
+    squares = _weighted_degree(network, engine.blocks(network, "Link strengths"))
+    triangles = _weighted_degree(network, two_step_paths(network, engine, "Clustering"))
+    c, converged = conformity(network, degree)
+
+    s1, s2, s4 = c.sum(), np.sum(c**2), np.sum(c**4)
+    families = {
+        "": (degree, _clustering(triangles, degree**2, squares)),
+        "_cf": (c * (s1 - c), _clustering((s2 - c**2) ** 2 - (s4 - c**4), (s1 - c) ** 2, s2 - c**2)),
+        "_cf_app": (c * s1, _clustering(np.full(len(c), s2**2), np.full(len(c), s1**2), 0 * c)),
+    }
+    of_network = {"size": network.size, "factorizability": _ratio(s2**2 - s4, squares.sum())}
+    of_genes = {"conformity": c}
+    for suffix, (connectivity, clustering) in families.items():
+        whole = {**concepts_of_connectivity(connectivity), "clustering": clustering.mean()}
+        of_network |= {name + suffix: value for name, value in whole.items()}
+        of_genes |= {"connectivity" + suffix: connectivity, "clustering" + suffix: clustering}
+    of_network |= {"mean_conformity": c.mean(), "converged": converged}
+    return NetworkConcepts(of_network, of_genes)
+
+
+def concepts_of_connectivity(degree: Floats) -> dict[str, float]:
+    """The concepts that follow from the connectivities alone; NaN where undefined."""
+    n = len(degree)
+    return {
+        "density": _ratio(degree.mean(), n - 1),
+        "centralization": _ratio(n * (degree.max() - degree.mean()), (n - 1) * (n - 2)),
+        "heterogeneity": _ratio(degree.std(), degree.mean()),
+    }
+
+
+def _weighted_degree(network: Triangle, weights: Iterator[tuple[Tile, Singles]]) -> Floats:
+    """Σⱼ Aᵢⱼ Wᵢⱼ for a symmetric W that arrives as terms on the upper tiles."""
+    totals = np.zeros(network.size)
+    for tile, term in weights:
+        weighted = tile.each_pair_once(term * network.block(tile))
+        totals[tile.rows] += weighted.sum(axis=1, dtype=np.float64)
+        totals[tile.cols] += weighted.sum(axis=0, dtype=np.float64)
+    return totals
+
+
+def _clustering(triangles: Floats, all_pairs: Floats, repeated_pairs: Floats) -> Floats:
+    """Closed pairs of neighbours over possible ones; 0 for a gene with under two neighbours."""
+    possible = all_pairs - repeated_pairs
+    lonely = possible <= 1e-6 * all_pairs
+    return np.where(lonely, 0, triangles / np.where(lonely, 1, possible))
+
+
+def _ratio(numerator: float, denominator: float) -> float:
+    return numerator / denominator if denominator else np.nan
