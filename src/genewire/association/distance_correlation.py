@@ -32,7 +32,7 @@ class DistanceCorrelation:
     def __init__(self, values: Floats) -> None:
         self.size, self._samples = values.shape
         self._gaps = Gaps.of(values)
-        self._observed: Floats = 1.0 - self._gaps.missing
+        self._observed = (~self._gaps.missing).astype(np.float64)
         self._values, self._centres = _centre_and_scale(unit_rows(values), self._observed)
 
     def block(self, tile: Tile) -> Singles:

@@ -1,8 +1,10 @@
 """Pearson correlation: the inner product of unit rows, corrected for gaps."""
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genewire.association.gaps import CONSTANT_SHARE, MIN_SHARED_SAMPLES, Gaps, unit_rows
 from genewire.compute.jit import kernel
@@ -18,7 +20,7 @@ class Pearson:
         self._gaps = Gaps.of(values)
         self.costly = self._gaps.any_in(slice(0, self.size))
         # The correction for gaps subtracts sums that can be nearly equal, so it needs float64.
-        self._rows = unit_rows(values).astype(np.float64 if self.costly else np.float32)
+        self._rows: NDArray[Any] = unit_rows(values).astype(float if self.costly else np.float32)
 
     def block(self, tile: Tile) -> Singles:
         products = inner_products(self._rows[tile.rows], self._rows[tile.cols])

@@ -66,4 +66,5 @@ def inner_products(left: NDArray[Real], right: NDArray[Real]) -> NDArray[Real]:
     """
     if np.may_share_memory(left, right):
         right = right.copy()
-    return np.matmul(left, right.T)
+    product: NDArray[Real] = np.matmul(left, right.T)
+    return product

@@ -110,7 +110,8 @@ def _histograms(shared: tuple[TiledMatrix, Singles], tile: Tile) -> tuple[Ints, 
 def _low_digits(shared: tuple[TiledMatrix, int], tile: Tile) -> Ints:
     measure, high = shared
     bits = _strengths(measure, tile).view(np.int32)
-    return bits[bits >> _DIGIT_BITS == high].astype(np.int64) % _DIGITS
+    digits: Ints = bits[bits >> _DIGIT_BITS == high].astype(np.int64) % _DIGITS
+    return digits
 
 
 def _neighbour_margins(

@@ -26,4 +26,6 @@ def orient(edges: Edges, is_regulator: Mask) -> tuple[Edges, Mask]:
     low, high = low[order], high[order]
     directed = is_regulator[low] != is_regulator[high]
     swap = directed & is_regulator[high]
-    return Edges(np.where(swap, high, low), np.where(swap, low, high), edges.values[order]), directed
+    return Edges(
+        np.where(swap, high, low), np.where(swap, low, high), edges.values[order]
+    ), directed

@@ -26,7 +26,7 @@ def mutual_rank(measure: TiledMatrix, neighbours: Ints, engine: Engine) -> Edges
 
     # Each task is told the weakest partner kept so far, and returns only those that may beat it.
     work = (
-        (tile, *(keys.strength_of(heaps[roots[genes]]) for genes in tile))
+        (tile, keys.strength_of(heaps[roots[tile.rows]]), keys.strength_of(heaps[roots[tile.cols]]))
         for tile in engine.tiles(measure.size)
     )
     results = engine.map(_candidates, measure, work)
@@ -62,7 +62,8 @@ def _offer(heaps: Ints, starts: Ints, genes: Ints, offers: Ints) -> None:
         if key <= heaps[root]:
             continue
         size, hole = starts[genes[offer] + 1] - root, 0
-        while (child := 2 * hole + 1) < size:
+        while 2 * hole + 1 < size:
+            child = 2 * hole + 1
             if child + 1 < size and heaps[root + child + 1] < heaps[root + child]:
                 child += 1
             if heaps[root + child] >= key:

@@ -59,7 +59,8 @@ def _unmet_expectation(declared: Field[Any], value: Any) -> str | None:
         return "one of " + ", ".join(map(repr, spec.choices))
     if kind in (int, float):
         low, high = spec.within
-        if not (isinstance(value, Integral if kind is int else Real) and low <= value <= high):
+        right_type = isinstance(value, Integral if kind is int else Real)
+        if not (right_type and low <= value <= high):
             bounds = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
             return f"a {'whole ' if kind is int else ''}number {bounds}"
     return None

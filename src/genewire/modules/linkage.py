@@ -9,6 +9,7 @@ by replaying the merges that they missed; that avoids a cache miss per row and m
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genewire.compute.jit import kernel
 from genewire.compute.triangle import Triangle
@@ -18,6 +19,8 @@ _CHAIN_ROWS = 32
 """Single genes deeper in the chain than this give up their rows."""
 
 _NONE = -1
+
+_Genes = NDArray[np.uint32]  # unsigned, so that indexing needs no test for negative values
 
 
 class Dendrogram(NamedTuple):
@@ -118,7 +121,7 @@ def _gather(values: Singles, offsets: Ints, gene: int, row: Singles) -> None:
 
 
 @kernel
-def _replay(row: Singles, kept: Ints, gone: Ints, start: int, stop: int) -> None:
+def _replay(row: Singles, kept: _Genes, gone: _Genes, start: int, stop: int) -> None:
     for merge in range(np.uint64(start), np.uint64(stop)):
         row[kept[merge]] += row[gone[merge]]
         row[gone[merge]] = -1

@@ -30,7 +30,7 @@ def choose_power(scan: pd.DataFrame, samples: int, network_type: str, journal: J
         power = next(usual, _POWER_FOR_MANY_SAMPLES) * (2 if network_type == "signed" else 1)
         reason = (
             f"the usual one for {samples} samples, since no power gives a scale-free network "
-            f"(R² above {_GOOD_FIT} at a mean connectivity of {_LOWEST_MEAN_CONNECTIVITY:g} or more)"
+            f"(R² > {_GOOD_FIT} with mean connectivity ≥ {_LOWEST_MEAN_CONNECTIVITY:g})"
         )
     journal.decide("power", power, f"Power {power}, {reason}.", "--power")
     return power

@@ -51,7 +51,7 @@ def _criteria(heights: Floats, min_size: float, deep_split: int, cut_height: flo
 
 
 def _eligible(branches: Branches, clusters: Ints, leftover: Mask) -> Mask:
-    """Leftover genes × clusters: whether the cluster is in the composite where the gene is loose."""
+    """Leftover genes × clusters: whether the gene is loose in a composite over the cluster."""
     composites, composite_of_gene = np.unique(branches.loose_in[leftover], return_inverse=True)
     inside = np.zeros((len(composites), len(clusters)), bool)
     ancestors = branches.parent[clusters]

@@ -39,7 +39,10 @@ def describe(adjacency: TiledMatrix, engine: Engine) -> NetworkConcepts:
     s1, s2, s4 = c.sum(), np.sum(c**2), np.sum(c**4)
     families = {
         "": (degree, _clustering(triangles, degree**2, squares)),
-        "_cf": (c * (s1 - c), _clustering((s2 - c**2) ** 2 - (s4 - c**4), (s1 - c) ** 2, s2 - c**2)),
+        "_cf": (
+            c * (s1 - c),
+            _clustering((s2 - c**2) ** 2 - (s4 - c**4), (s1 - c) ** 2, s2 - c**2),
+        ),
         "_cf_app": (c * s1, _clustering(np.full(len(c), s2**2), np.full(len(c), s1**2), 0 * c)),
     }
     of_network = {"size": network.size, "factorizability": _ratio(s2**2 - s4, squares.sum())}

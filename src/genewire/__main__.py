@@ -1,0 +1,5 @@
+"""``python -m genewire``."""
+
+from genewire.cli.app import app
+
+app(prog_name="genewire")

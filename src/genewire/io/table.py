@@ -1,0 +1,58 @@
+"""A table as it was given, before its genes and samples are known."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells under optional column names.
+
+    Attributes
+    ----------
+    source
+        The file's name, or the kind of object, for messages.
+    names
+        A name for each column; None without a header.
+    cells
+        Rows × columns. In a file, the first two columns are literal text.
+    lines
+        The file's line number for each row.
+    labelled
+        Whether the first column is known to label the rows.
+    """
+
+    source: str
+    names: list[str] | None
+    cells: pd.DataFrame
+    lines: Sequence[int] | None = None
+    labelled: bool = False
+    decimal: str = "."
+
+    def row_place(self, row: int) -> str:
+        return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+
+    def column_place(self, column: int) -> str:
+        name = self.names[column] if self.names else ""
+        return f"column {name!r}" if name else f"column {column + 1}"
+
+    def text_of(self, column: int) -> list[str]:
+        cells = self.cells.iloc[:, column].to_numpy(object, na_value="")
+        return [str(cell).strip() for cell in cells]
+
+
+def table_of_frame(frame: pd.DataFrame, source: str) -> Table:
+    """An axis that only counts 0, 1, 2, … carries no labels."""
+    has_names, labelled = (not _only_counts(axis) for axis in (frame.columns, frame.index))
+    names = [str(name) for name in frame.columns] if has_names else None
+    cells = frame.set_axis(range(1, frame.shape[1] + 1), axis=1).reset_index(drop=True)
+    if labelled:
+        cells = pd.concat([pd.Series(list(map(str, frame.index)), dtype=object), cells], axis=1)
+        names = names and [str(frame.index.name or ""), *names]
+    return Table(source, names, cells, labelled=labelled)
+
+
+def _only_counts(axis: pd.Index) -> bool:
+    return axis.name is None and axis.equals(pd.RangeIndex(len(axis)))

@@ -1,0 +1,84 @@
+"""The words and identifier shapes by which a table's parts are recognised."""
+
+import re
+from collections.abc import Sequence
+
+
+class Words:
+    """Column names, matched whole, whatever their case, spaces and punctuation."""
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern = re.compile(pattern, re.VERBOSE)
+
+    def __contains__(self, name: str) -> bool:
+        return self._pattern.fullmatch(re.sub(r"[\W_]", "", name.lower())) is not None
+
+
+GENE_LABEL = Words(
+    r"""(ensembl|entrez|ncbi|hgnc|mgi|affy|external)?
+        (genes?|probes?|probeset|transcript|feature|protein|orf|locus|symbol|tracking|target)
+        (ids?|names?|symbols?|tag)?
+        |(ensembl|entrez|refseq|uniprot)(id)?|idref|hugosymbol"""
+)
+SAMPLE_LABEL = Words(
+    r"""(samples?|cells?|patient|subject|individual|mouse|mice|array|run|library)(ids?|names?)?
+        |strain|time(point)?|condition|experiment|barcode"""
+)
+ANY_LABEL = Words(r"ids?|names?|index|row(names?)?|identifier|accession|x?")
+
+WHOLE_GENE_ANNOTATION = Words(
+    r"""(gene|transcript|tx|exon|cds|chrom|chromosome)?(length|size|width|start|end|stop)
+            (pos|position|bp)?
+        |chr|chrom|chromosome(name)?|seqnames?|strand|pos|position|tss|essential(ity)?
+        |cytogeneticloc|cytoband|locuslink|entrez(gene)?
+        |(gene|entrez|entrezgene|ncbi|ncbigene|locuslink|proteome|probe|hgnc|tax)?id"""
+)
+"""Annotation of genes that is written in whole numbers."""
+
+ANY_GENE_ANNOTATION = Words(
+    r"""(effective|eff|merged|mean|median)length|gc(content|percent)?|basemean|aveexpr|gweight
+        |log2?(fc|foldchange)|p(val|value|adj)|adjpval|fdr|qvalue"""
+)
+SAMPLE_ANNOTATION = Words(
+    r"time(point)?|days?|hours?|age|sex|gender|batch|group|class|label|dose|weight|replicate|series"
+)
+
+_GENE_ID = re.compile(
+    r"""ENS[A-Z]*[GTP]\d{6,}.*|.+_at|ILMN_\d+|A_\d+_P\d+|Y[A-P][LR]\d{3}[WC].*|AT[1-5CM]G\d{5}.*
+        |[NX][MR]_\d+.*|(FBgn|WBGene|LOC|BSU|MMT)\d+
+        |(g|gene|probe|tf|transcript|feature|protein)[ _.-]?\d+""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SAMPLE_ID = re.compile(
+    r"""(GSM|[SED]R[RXS])\d+.*|(TCGA|GTEX)[-.].+|[ACGT]{12,}.*|.+\.(bam|cel)
+        |(s|sample|cell|patient|subject|mouse|array|condition|cond|control|ctrl|treated|wt|ko|time
+          |day)[ _.-]?\d+([ _.-].*)?
+        |.*rep(licate)?[ _.-]?\d+""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_GENE_SYMBOL = re.compile(r"[A-Za-z][A-Za-z0-9-]{1,11}")
+
+
+def stem(name: str) -> str:
+    """A name without its digits: what ``F2_14`` and ``F2_3`` have in common."""
+    return re.sub(r"\d+", "", name)
+
+
+def look_like_genes(labels: Sequence[str]) -> bool:
+    """Whether most are database identifiers, or short symbols too varied for a sample series."""
+    some = _spread(labels)
+    varied = len(some) >= 20 and len(set(map(stem, some))) > len(some) / 2
+    return _mostly(_GENE_ID, some) or (varied and _mostly(_GENE_SYMBOL, some))
+
+
+def look_like_samples(labels: Sequence[str]) -> bool:
+    return _mostly(_SAMPLE_ID, _spread(labels))
+
+
+def _spread(labels: Sequence[str]) -> Sequence[str]:
+    """Some hundreds of the labels, the same in whatever order they come."""
+    return sorted(labels)[:: max(1, len(labels) // 300)]
+
+
+def _mostly(pattern: re.Pattern[str], labels: Sequence[str]) -> bool:
+    return sum(pattern.fullmatch(label) is not None for label in labels) > len(labels) / 2
