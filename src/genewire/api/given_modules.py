@@ -1,5 +1,6 @@
 """Modules that the user supplies, aligned with the analysed genes."""
 
+import math
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import pandas as pd
 
 from genewire.api.job import Data
 from genewire.api.options import ModuleOfGene
+from genewire.io.cells import is_number, parse_number
 from genewire.io.gene_lists import read_module_table
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
@@ -16,7 +18,7 @@ from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
 from genewire.prepare.matching import match_genes
 
-_UNASSIGNED = {"", "0", "na", "nan", "<na>", "none", "grey", "gray", "unassigned"}
+_UNASSIGNED = {"", "na", "nan", "<na>", "none", "grey", "gray", "unassigned"}
 
 
 class GivenModules(NamedTuple):
@@ -55,5 +57,5 @@ def align_modules(modules: dict[str, str], data: Data, journal: Journal) -> Give
 def _name(module: str) -> int | str:
     if module.lower() in _UNASSIGNED:
         return 0
-    whole = module.removesuffix(".0")
-    return int(whole) if whole.isdecimal() else module
+    number = parse_number(module) if is_number(module) else math.nan
+    return int(number) if number.is_integer() else module

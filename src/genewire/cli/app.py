@@ -1,6 +1,8 @@
 """The ``genewire`` command."""
 
 import inspect
+import io
+import sys
 import time
 from contextlib import nullcontext
 from pathlib import Path
@@ -101,6 +103,8 @@ def _register(command: Command) -> None:
     ) -> None:
         from genewire.cli.terminal import Terminal
 
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a name must not crash an ASCII terminal
+            sys.stdout.reconfigure(errors="replace")
         start = time.perf_counter()
         try:
             with nullcontext() if quiet else Terminal() as observer:

@@ -8,6 +8,7 @@ import numpy as np
 from genewire.io.vocabulary import (
     ANY_GENE_ANNOTATION,
     SAMPLE_ANNOTATION,
+    TOTALS,
     WHOLE_GENE_ANNOTATION,
     stem,
 )
@@ -18,13 +19,12 @@ from genewire.model.wording import a_few
 _MOSTLY = 0.8
 
 
-def find_annotation(names: Sequence[str], values: Floats, is_text: Mask, genes_in: str) -> Mask:
+def find_annotation(names: Sequence[str], values: Floats, textual: Mask, genes_in: str) -> Mask:
     """Columns of text, columns with a telling name, and leading columns of out-of-place integers.
 
     A column that is named like the measured ones, but for its digits, is never annotation.
     """
     is_number = np.isfinite(values)
-    textual = is_text.sum(axis=0) > is_number.sum(axis=0)
     whole = ~np.any(is_number & (values != np.round(values)), axis=0)
     stems = list(map(stem, names))
     measured_stems = Counter(stems[column] for column in np.flatnonzero(~textual))
@@ -36,6 +36,7 @@ def find_annotation(names: Sequence[str], values: Floats, is_text: Mask, genes_i
         told |= whole & np.array([name in WHOLE_GENE_ANNOTATION for name in names])
     else:
         told = np.array([name in SAMPLE_ANNOTATION for name in names])
+    told |= np.array([name in TOTALS for name in names])
     annotation: Mask = unusual & (textual | told)
 
     if not annotation.all() and np.mean(~whole[~annotation]) >= _MOSTLY:

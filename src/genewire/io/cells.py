@@ -10,11 +10,23 @@ from genewire.model.arrays import Floats, Mask
 MISSING = ("", "NA", "N/A", "#N/A", "NaN", "NULL", "None", "na", "n/a", "nan", "null")
 
 _NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_DECORATED_NUMBER = re.compile(r"[<>~(]?\s?[-+−]?\d[\d\s.,'\u2019]*[%*)]?")
 
 
 def is_number(cell: str) -> bool:
     """Whether the cell is a number, with either decimal mark."""
     return _NUMBER.fullmatch(cell) is not None
+
+
+def parse_number(cell: str) -> float:
+    return float(cell.replace(",", ".").replace("−", "-"))
+
+
+def is_mostly_text(cells: list[str]) -> bool:
+    """Cells that are meant as numbers, such as ``1 234`` or ``<0.1``, do not count as text."""
+    present = [cell for cell in cells[:1000] if cell not in MISSING]
+    numbers = sum(bool(is_number(cell) or _DECORATED_NUMBER.fullmatch(cell)) for cell in present)
+    return numbers < len(present) / 2
 
 
 def is_whole_number(cell: str) -> bool:

@@ -10,17 +10,14 @@ from typing import Any
 import pandas as pd
 
 from genewire.io import dialect
-from genewire.io.cells import MISSING, is_number, is_whole_number
+from genewire.io.cells import MISSING, is_number, is_whole_number, parse_number
 from genewire.io.options import ReadOptions
 from genewire.io.table import Table
 from genewire.io.text import Line, read_lines
-from genewire.io.vocabulary import ANY_LABEL, GENE_LABEL, SAMPLE_LABEL
+from genewire.io.vocabulary import ANY_LABEL, names_labels
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
-from genewire.model.wording import a_few
-
-_LITERAL_COLUMNS = 2
-"""Either of the first two columns may hold identifiers, such as ``007`` or ``NA``."""
+from genewire.model.wording import a_few, counted
 
 
 def read_delimited(path: Path, options: ReadOptions, journal: Journal) -> Table:
@@ -47,7 +44,11 @@ def read_delimited(path: Path, options: ReadOptions, journal: Journal) -> Table:
     )
     if decimal == "," and options.decimal is None:
         journal.decide("decimal", decimal, "Commas are read as decimal marks.", "--decimal")
-    cells = _parse(lines, separator, decimal, width, source)
+    # Columns that may hold identifiers, such as 007 or NA, stay literal text.
+    literal = [
+        column < 2 or (names is not None and names_labels(names[column])) for column in range(width)
+    ]
+    cells = _parse(lines, separator, decimal, literal, source)
     return Table(source, names, cells, [line.number for line in lines], decimal=decimal)
 
 
@@ -73,13 +74,13 @@ def _without_remarks(lines: list[Line], separator: str, journal: Journal) -> lis
 def _is_header(cells: list[str], line: Line, source: str) -> bool:
     """Whether the first row names the columns. Samples can have numbers for names."""
     corner, rest = cells[0], [cell for cell in cells[1:] if cell not in MISSING]
-    if any(corner in words for words in (GENE_LABEL, SAMPLE_LABEL, ANY_LABEL)):
+    if corner in ANY_LABEL or names_labels(corner):
         return True
     numbers = list(filter(is_number, rest))
     zero_padded = any(re.fullmatch(r"0\d+", cell) for cell in numbers)
     if zero_padded or len(numbers) <= len(rest) / 2:
         return True
-    values = [float(cell.replace(",", ".").replace("−", "-")) for cell in numbers]
+    values = map(parse_number, numbers)
     if not all(map(is_whole_number, numbers)) and any(a >= b for a, b in pairwise(values)):
         return False
     raise GenewireError(
@@ -106,25 +107,26 @@ def _check_row_lengths(
 ) -> None:
     for line, (total, filled) in zip(lines, counts, strict=True):
         if total < width or filled > width:
+            cells = counted(total if total < width else filled, "cell")
             raise GenewireError(
-                f"{source}, line {line.number}: {min(total, max(filled, width))} cells where the "
-                f"table has {width} columns. Mend or remove the line; write NA for a missing value."
+                f"{source}, line {line.number}: {cells} where the table has {width} columns. "
+                "Mend or remove the line; write NA for a missing value."
             )
 
 
 def _parse(
-    lines: list[Line], separator: str, decimal: str, width: int, source: str
+    lines: list[Line], separator: str, decimal: str, literal: list[bool], source: str
 ) -> pd.DataFrame:
-    missing: dict[Any, Any] = dict.fromkeys(range(_LITERAL_COLUMNS, width), MISSING)
+    missing: dict[Any, Any] = {column: MISSING for column, text in enumerate(literal) if not text}
     try:
         cells = pd.read_csv(
             io.BytesIO("\n".join(line.text for line in lines).encode()),
             sep=separator,
             decimal=decimal,
             header=None,
-            usecols=range(width),
+            usecols=range(len(literal)),
             skipinitialspace=True,
-            dtype=dict.fromkeys(range(_LITERAL_COLUMNS), object),
+            dtype={column: object for column, text in enumerate(literal) if text},
             keep_default_na=False,
             na_values=missing,
             low_memory=False,

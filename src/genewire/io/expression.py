@@ -13,13 +13,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from genewire.io.annotation import find_annotation, named_annotation
-from genewire.io.cells import to_numbers
+from genewire.io.body import split_off_labels
 from genewire.io.delimited import read_delimited
-from genewire.io.labels import checked_gene_ids, find_label_column, unique_sample_names
+from genewire.io.labels import checked_gene_ids, unique_sample_names
 from genewire.io.options import ReadOptions
 from genewire.io.orientation import Axes, find_orientation
 from genewire.io.table import Table, table_of_frame
-from genewire.model.arrays import Floats, Ints, Mask
 from genewire.model.errors import GenewireError
 from genewire.model.expression import Expression
 from genewire.model.record import Journal
@@ -59,69 +58,34 @@ def read_expression(
 def _interpret(
     table: Table, options: ReadOptions, known_genes: Collection[str], journal: Journal
 ) -> Expression:
-    if table.cells.empty:
-        raise GenewireError(f"{table.source} is empty.")
-    label_column = find_label_column(table)
-    first = 0 if label_column is None else label_column + 1
-    row_labels = [] if label_column is None else table.text_of(label_column)
-    values, is_text = to_numbers(table.cells.iloc[:, first:], table.decimal)
-    names = table.names[first:] if table.names else [""] * values.shape[1]
-    if not np.isfinite(values).any():
-        raise GenewireError(f"{table.source}: there are no numbers beside the identifiers.")
-
+    body = split_off_labels(table, journal)
     genes_in, reason = options.genes_in, "as given"
     if genes_in is None:
-        corner = table.names[first - 1] if table.names and first else ""
-        axes = Axes(corner, row_labels, list(filter(None, names)), (len(values), len(names)))
+        axes = Axes(body.corner, body.labels, list(filter(None, body.names)), body.values.shape)
         genes_in, reason = find_orientation(axes, known_genes, table.source)
 
     if options.annotation is None:
-        annotation = find_annotation(names, values, is_text, genes_in)
+        annotation = find_annotation(body.names, body.values, body.textual_columns(), genes_in)
     else:
-        annotation = named_annotation(names, options.annotation, table.source)
-    blank = np.isnan(values).all(axis=0) & ~is_text.any(axis=0) & (np.array(names) == "")
-    kept = np.flatnonzero(~annotation & ~blank)
-    values = values[:, kept]
-    _check_cells(table, values, is_text[:, kept], first + kept, row_labels)
+        annotation = named_annotation(body.names, options.annotation, table.source)
+    aside = [name or body.column_place(c) for c, name in enumerate(body.names) if annotation[c]]
+    body = body.keep(~annotation)
+    body.check_cells()
 
-    column_labels = [names[column] for column in kept] if table.names else []
+    values, names = body.values, body.names if table.names else []
     if genes_in == "rows":
-        genes = checked_gene_ids(row_labels, len(values), table.row_place, table.source)
-        samples = unique_sample_names(column_labels, len(kept), journal)
+        genes = checked_gene_ids(body.labels, len(values), table.row_place, table.source)
+        samples = unique_sample_names(names, values.shape[1], journal)
     else:
-        genes = checked_gene_ids(
-            column_labels, len(kept), lambda gene: f"column {first + kept[gene] + 1}", table.source
-        )
-        samples, values = unique_sample_names(row_labels, len(values), journal), values.T
+        values = values.T
+        genes = checked_gene_ids(names, len(values), body.column_place, table.source)
+        samples = unique_sample_names(body.labels, values.shape[1], journal)
 
     shape = f"{counted(len(genes), 'gene')} × {counted(len(samples), 'sample')}"
     message = f"Read {shape}. The genes are in {genes_in}: {reason}."
     journal.decide("orientation", genes_in, message, "--genes-in")
-    if aside := [names[c] or f"column {first + c + 1}" for c in np.flatnonzero(annotation)]:
+    if aside:
         message = f"Set aside as annotation: {a_few(aside, 12)}."
         journal.decide("annotation", aside, message, "--annotation")
     decisions = tuple(journal.decisions)
     return Expression(np.ascontiguousarray(values), genes, samples, table.source, decisions)
-
-
-def _check_cells(
-    table: Table, values: Floats, is_text: Mask, columns: Ints, row_labels: list[str]
-) -> None:
-    """Refuse the first cell that holds text or an infinity."""
-    faulty = is_text | np.isinf(values)
-    if not faulty.any():
-        return
-    row, position = divmod(int(faulty.argmax()), faulty.shape[1])
-    column = int(columns[position])
-    label = f" ({row_labels[row]})" if row_labels else ""
-    place = f"{table.source}, {table.row_place(row)}{label}, {table.column_place(column)}"
-    others = f" ({faulty.sum():,} such cells in all)" if faulty.sum() > 1 else ""
-    if is_text[row, position]:
-        raise GenewireError(
-            f"{place}: {table.cells.iat[row, column]!r} is not a number{others}. Write a plain "
-            "number, or NA if it is missing. List a column of annotation in --annotation."
-        )
-    raise GenewireError(
-        f"{place}: the value is infinite{others}. If it is the logarithm of 0, add a pseudocount "
-        "first; otherwise write NA."
-    )

@@ -43,7 +43,7 @@ def read_module_table(path: Path) -> dict[str, str]:
         if len(cells) <= max(gene_column, module_column):
             raise GenewireError(f"{path}, line {line.number}: expected a gene and its module.")
         gene, module = cells[gene_column], cells[module_column]
-        if modules.setdefault(gene, module) != module:
+        if gene and modules.setdefault(gene, module) != module:
             raise GenewireError(
                 f"{path}, line {line.number}: {gene!r} is in both {modules[gene]!r} and "
                 f"{module!r}. Give each gene one module."

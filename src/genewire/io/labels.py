@@ -7,43 +7,47 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from genewire.io.cells import MISSING, is_number, is_whole_number
+from genewire.io.cells import is_mostly_text, is_whole_number
 from genewire.io.table import Table
-from genewire.io.vocabulary import ANY_LABEL, GENE_LABEL, SAMPLE_LABEL, stem
+from genewire.io.vocabulary import ANY_LABEL, names_labels, stem
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few
 
 
 def find_label_column(table: Table) -> int | None:
-    """The column that names the rows: the first, the one after mere row numbers, or none."""
-    cells = table.text_of(0)
-    name = table.names[0] if table.names else None
-    if (
-        table.cells.shape[1] > 1
-        and name is not None
-        and name in ANY_LABEL
-        and _is_row_numbers(cells)
-    ):
-        following = table.text_of(1)
-        if _is_mostly_text(following) and len(set(following)) > len(following) / 2:
+    """The column that names the rows, if any does.
+
+    That is the first, unless it holds values, repeats or mere row numbers and another will do.
+    """
+    first = table.text_of(0)
+    if table.names is None:
+        return 0 if table.labelled or is_mostly_text(first) else None
+    if table.names[0] in ANY_LABEL and _is_row_numbers(first) and len(table.names) > 1:
+        second = table.text_of(1)
+        if is_mostly_text(second) and len(set(second)) > len(second) / 2:
             return 1
-    if table.labelled or _is_mostly_text(cells):
+    could_label = table.labelled or _could_label(first, table.names, table)
+    if could_label and (_all_distinct(first) or names_labels(table.names[0])):
         return 0
-    if table.names is None or name is None:
-        return None
-    if any(name in words for words in (GENE_LABEL, SAMPLE_LABEL, ANY_LABEL)):
-        return 0
-    # Under an unknown name, only integers that neither repeat nor belong to a series are labels.
-    in_series = stem(name) in map(stem, table.names[1:])
-    distinct_integers = all(map(is_whole_number, cells)) and len(set(cells)) == len(cells)
-    others_whole = table.cells.shape[1] > 1 and all(map(is_whole_number, table.text_of(1)))
-    return 0 if distinct_integers and not in_series and not others_whole else None
+    named = (column for column, name in enumerate(table.names) if names_labels(name))
+    return next((c for c in named if _all_distinct(table.text_of(c))), 0 if could_label else None)
 
 
-def _is_mostly_text(cells: list[str]) -> bool:
-    present = [cell for cell in cells[:1000] if cell not in MISSING]
-    return sum(map(is_number, present)) < len(present) / 2
+def _could_label(cells: list[str], names: list[str], table: Table) -> bool:
+    if is_mostly_text(cells) or names[0] in ANY_LABEL or names_labels(names[0]):
+        return True
+    # Under an unknown name, only distinct integers beside fractional values are labels.
+    return (
+        all(map(is_whole_number, cells))
+        and _all_distinct(cells)
+        and stem(names[0]) not in map(stem, names[1:])
+        and not all(map(is_whole_number, table.text_of(-1)))
+    )
+
+
+def _all_distinct(cells: list[str]) -> bool:
+    return len(set(cells)) == len(cells)
 
 
 def _is_row_numbers(cells: list[str]) -> bool:

@@ -8,12 +8,14 @@ from genewire.io.vocabulary import (
     SAMPLE_LABEL,
     look_like_genes,
     look_like_samples,
+    names_labels,
 )
 from genewire.model.errors import GenewireError
 
 _LOPSIDED = 4
 """How many times longer one axis must be than the other for the shape to count as evidence."""
 
+_ANNOTATION_REACH = 2
 _FEWEST_GENES_BY_SHAPE = 500
 _MANY_SAMPLES = 1000
 
@@ -38,9 +40,9 @@ def find_orientation(axes: Axes, known_genes: Collection[str], source: str) -> O
     """Known genes settle it. Else the labels must agree; the shape counts only after them."""
     if by_known_genes := _by_known_genes(axes, known_genes):
         return by_known_genes
-    by_corner, by_shape = _by_corner(axes), _by_shape(axes)
-    clues = [clue for clue in (by_corner, _by_identifiers(axes), _by_bare_axis(axes)) if clue]
-    if by_shape and (not clues or (not by_corner and _outweighs(axes, clues))):
+    by_name, by_shape = _by_column_name(axes), _by_shape(axes)
+    clues = [clue for clue in (by_name, _by_identifiers(axes), _by_bare_axis(axes)) if clue]
+    if by_shape and (not clues or (not by_name and _outweighs(axes, clues))):
         clues.append(by_shape)
     if len({clue.genes_in for clue in clues}) == 1:
         return clues[0]
@@ -64,9 +66,12 @@ def _by_known_genes(axes: Axes, known_genes: Collection[str]) -> Orientation | N
     return _where(in_rows > 2 * in_columns, in_columns > 2 * in_rows, "the listed genes are there")
 
 
-def _by_corner(axes: Axes) -> Orientation | None:
-    reason = f"the first column is called {axes.corner!r}"
-    return _where(axes.corner in GENE_LABEL, axes.corner in SAMPLE_LABEL, reason)
+def _by_column_name(axes: Axes) -> Orientation | None:
+    """By the name above the row labels or, failing that, of an annotation column beside them."""
+    name = axes.corner
+    if not names_labels(name):
+        name = next((name for name in axes.columns[:_ANNOTATION_REACH] if name in GENE_LABEL), "")
+    return _where(name in GENE_LABEL, name in SAMPLE_LABEL, f"a column is called {name!r}")
 
 
 def _by_identifiers(axes: Axes) -> Orientation | None:

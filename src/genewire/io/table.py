@@ -17,7 +17,7 @@ class Table:
     names
         A name for each column; None without a header.
     cells
-        Rows × columns. In a file, the first two columns are literal text.
+        Rows × columns. In a file, those that may hold identifiers are literal text.
     lines
         The file's line number for each row.
     labelled
@@ -33,10 +33,6 @@ class Table:
 
     def row_place(self, row: int) -> str:
         return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
-
-    def column_place(self, column: int) -> str:
-        name = self.names[column] if self.names else ""
-        return f"column {name!r}" if name else f"column {column + 1}"
 
     def text_of(self, column: int) -> list[str]:
         cells = self.cells.iloc[:, column].to_numpy(object, na_value="")

@@ -24,7 +24,8 @@ SAMPLE_LABEL = Words(
     r"""(samples?|cells?|patient|subject|individual|mouse|mice|array|run|library)(ids?|names?)?
         |strain|time(point)?|condition|experiment|barcode"""
 )
-ANY_LABEL = Words(r"ids?|names?|index|row(names?)?|identifier|accession|x?")
+ANY_LABEL = Words(r"ids?|names?|index|row(names?)?|identifier|accession|x?|unnamed0")
+TOTALS = Words(r"(grand)?totals?|sum|mean|average")
 
 WHOLE_GENE_ANNOTATION = Words(
     r"""(gene|transcript|tx|exon|cds|chrom|chromosome)?(length|size|width|start|end|stop)
@@ -57,6 +58,11 @@ _SAMPLE_ID = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _GENE_SYMBOL = re.compile(r"[A-Za-z][A-Za-z0-9-]{1,11}")
+
+
+def names_labels(name: str) -> bool:
+    """Whether a column of this name holds the identifiers of genes or of samples."""
+    return name in GENE_LABEL or name in SAMPLE_LABEL
 
 
 def stem(name: str) -> str:

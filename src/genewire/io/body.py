@@ -1,0 +1,89 @@
+"""The part of a table beside its row labels, as numbers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from genewire.io.cells import is_mostly_text, to_numbers
+from genewire.io.labels import find_label_column
+from genewire.io.table import Table
+from genewire.io.vocabulary import ANY_LABEL, TOTALS
+from genewire.model.arrays import Floats, Ints, Mask
+from genewire.model.errors import GenewireError
+from genewire.model.record import Journal
+
+
+@dataclass(frozen=True)
+class Body:
+    """Some columns of a table, at the positions `columns`. `labels` is empty if it has none."""
+
+    table: Table
+    corner: str
+    labels: list[str]
+    columns: Ints
+    values: Floats
+    is_text: Mask
+
+    @property
+    def names(self) -> list[str]:
+        return [self.table.names[column] if self.table.names else "" for column in self.columns]
+
+    def column_place(self, position: int) -> str:
+        return f"column {self.columns[position] + 1}"
+
+    def keep(self, kept: Mask) -> Body:
+        if kept.all():
+            return self
+        values, is_text = self.values[:, kept], self.is_text[:, kept]
+        return replace(self, columns=self.columns[kept], values=values, is_text=is_text)
+
+    def textual_columns(self) -> Mask:
+        textual: Mask = self.is_text.sum(axis=0) > np.isfinite(self.values).sum(axis=0)
+        for position in np.flatnonzero(textual):
+            textual[position] = is_mostly_text(self.table.text_of(self.columns[position]))
+        return textual
+
+    def check_cells(self) -> None:
+        """Refuse the first cell that holds text or an infinity."""
+        faulty = self.is_text | np.isinf(self.values)
+        if not faulty.any():
+            return
+        row, position = divmod(int(faulty.argmax()), faulty.shape[1])
+        label = f" ({self.labels[row]})" if self.labels and self.labels[row] else ""
+        name = self.names[position]
+        column = f"column {name!r}" if name else self.column_place(position)
+        place = f"{self.table.source}, {self.table.row_place(row)}{label}, {column}"
+        others = f" ({faulty.sum():,} such cells in all)" if faulty.sum() > 1 else ""
+        if self.is_text[row, position]:
+            cell = self.table.text_of(self.columns[position])[row]
+            raise GenewireError(
+                f"{place}: {cell!r} is not a number{others}. Write a plain number, or NA if it "
+                "is missing. List a column of annotation in --annotation."
+            )
+        raise GenewireError(
+            f"{place}: the value is infinite{others}. If it is the logarithm of 0, add a "
+            "pseudocount first; otherwise write NA."
+        )
+
+
+def split_off_labels(table: Table, journal: Journal) -> Body:
+    """Leaves out blank columns without a name, and a closing row of totals."""
+    if table.cells.empty:
+        raise GenewireError(f"{table.source} is empty.")
+    columns, corner, labels = np.arange(table.cells.shape[1]), "", []
+    if (label_column := find_label_column(table)) is not None:
+        corner = table.names[label_column] if table.names else ""
+        labels = table.text_of(label_column)
+        are_row_numbers = label_column == 1 and table.names and table.names[0] in ANY_LABEL
+        columns = np.delete(columns, [0, 1] if are_row_numbers else label_column)
+    while labels and labels[-1] in TOTALS:
+        place, label = table.row_place(len(labels) - 1), labels.pop()
+        journal.decide("totals", label, f"Skipped as a row of totals: {place} ({label}).")
+    cells = table.cells.iloc[: len(labels) or None, columns]
+    body = Body(table, corner, labels, columns, *to_numbers(cells, table.decimal))
+    has_numbers = ~np.isnan(body.values).all(axis=0)
+    if not has_numbers.any() and not body.is_text.any():
+        raise GenewireError(f"{table.source}: there are no values beside the identifiers.")
+    return body.keep(has_numbers | body.is_text.any(axis=0) | (np.array(body.names) != ""))
