@@ -1,5 +1,19 @@
-"""``python -m genewire``."""
+"""The program's entry point: ``genewire`` and ``python -m genewire``."""
+
+import gc
 
 from genewire.cli.app import app
 
-app(prog_name="genewire")
+
+def main() -> None:
+    # Importing pandas and Numba makes many objects that never become garbage. Scanning them, while
+    # they load and again at exit, would take a good part of a small run.
+    gc.set_threshold(200_000)
+    try:
+        app(prog_name="genewire")
+    finally:
+        gc.freeze()
+
+
+if __name__ == "__main__":
+    main()

@@ -82,7 +82,7 @@ class Destination:
             raise GenewireError(f"{parent} is not a folder. Choose another output.")
         if not os.access(parent, os.W_OK | os.X_OK):
             raise GenewireError(f"{parent}: no permission to write here. Choose another output.")
-        for name in (*self._files.values(), self._manifest):
+        for name in (self._manifest, *self._files.values()):
             if not os.path.lexists(path := self._folder / name):
                 continue
             if path.exists() and any(path.samefile(f) for f in self._inputs if f.exists()):

@@ -35,7 +35,8 @@ def read_module_table(path: Path) -> dict[str, str]:
         if len(header) > 1 and (found := _column_called(_MODULE_LABEL, header)) is not None:
             rows = rows[position + 1 :]
             shift = bool(rows) and len(rows[0][1]) == len(header) + 1
-            gene_column = (_column_called(GENE_LABEL, header) or 0) + shift
+            named = _column_called(GENE_LABEL, header)
+            gene_column = 0 if named is None else named + shift
             module_column = found + shift
             break
     modules: dict[str, str] = {}

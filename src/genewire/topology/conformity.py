@@ -15,7 +15,7 @@ from genewire.model.arrays import Floats
 
 _TOLERANCE = 1e-9
 _MAX_STEPS = 1000
-_RUNAWAY_SHARE = 1e-6
+_RUNAWAY_SHARE = 1e-9
 """When all genes but the hub hold less of Σc² than this, the network is in effect a star."""
 
 _MAX_EXPANSIONS = 500
@@ -57,9 +57,9 @@ def _balance_hub(values: Floats, image: Floats) -> Floats:
     """
     hub = values.argmax()
     squares = np.delete(values, hub) ** 2
-    fitted = squares.sum() ** 2 - squares @ squares
+    fitted = 2 * squares[1:] @ np.cumsum(squares[:-1])
     observed = values @ image - 2 * values[hub] * image[hub]
-    if fitted <= 1e-14 * values[hub] ** 2 * squares.sum():  # a lone pair: any balance fits
+    if fitted == 0 or abs(observed - fitted) <= 1e-14 * (values @ image):  # balanced, to rounding
         return values
     scale = np.sqrt(np.clip(observed / fitted, 0.25, 4))
     balanced: Floats = values * scale

@@ -1,0 +1,93 @@
+"""The definitions, written for plainness rather than speed."""
+
+from itertools import combinations
+
+import numpy as np
+
+
+def pearson(x, y):
+    return np.corrcoef(x, y)[0, 1]
+
+
+def dcor(x, y):
+    def centred(values):
+        distances = np.abs(values[:, None] - values)
+        return distances - distances.mean(0) - distances.mean(1)[:, None] + distances.mean()
+
+    a, b = centred(x), centred(y)
+    return np.sqrt(max(0, np.sum(a * b)) / np.sqrt(np.sum(a * a) * np.sum(b * b)))
+
+
+def pairwise(measure, values):
+    """The measure on each pair's shared samples, with a zero diagonal."""
+    matrix = np.zeros((len(values), len(values)))
+    for i, j in combinations(range(len(values)), 2):
+        shared = ~np.isnan(values[i] + values[j])
+        x, y = values[i, shared], values[j, shared]
+        if len(x) >= 3 and np.ptp(x) > 0 and np.ptp(y) > 0:
+            matrix[i, j] = matrix[j, i] = measure(x, y)
+    return matrix
+
+
+def overlap(network):
+    degree = np.abs(network).sum(axis=1)
+    result = np.abs(network + network @ network)
+    result /= np.minimum.outer(degree, degree) + 1 - np.abs(network)
+    np.fill_diagonal(result, 0)
+    return result
+
+
+def conformity(network):
+    degree = network.sum(axis=1)
+    values = degree / np.sqrt(degree.sum())
+    for _ in range(3000):
+        eigenvalues, eigenvectors = np.linalg.eigh(network + np.diag(values**2))
+        previous, values = values, np.sqrt(eigenvalues[-1]) * np.abs(eigenvectors[:, -1])
+        if np.abs(values - previous).max() < 1e-13:
+            break
+    return values
+
+
+def concepts(matrix):
+    """Equation 21 of Dong and Horvath, for a matrix with a zero or a positive diagonal."""
+    n, degree = len(matrix), matrix.sum(axis=1)
+    density = degree.sum() / (n * (n - 1))
+    repeated = 0 if matrix.trace() else np.sum(matrix**2, axis=1)
+    return {
+        "density": density,
+        "centralization": n / (n - 2) * (degree.max() / (n - 1) - density),
+        "heterogeneity": np.sqrt(n * np.sum(degree**2) / degree.sum() ** 2 - 1),
+        "clustering": np.mean(np.diag(matrix @ matrix @ matrix) / (degree**2 - repeated)),
+    }
+
+
+def mutual_rank(matrix, neighbours):
+    genes = range(len(matrix))
+    kept = [
+        sorted((j for j in genes if j != i and matrix[i, j]), key=lambda j: -abs(matrix[i, j]))
+        for i in genes
+    ]
+    kept = [set(partners[:count]) for partners, count in zip(kept, neighbours, strict=True)]
+    return {(i, j) for i, j in combinations(genes, 2) if j in kept[i] and i in kept[j]}
+
+
+def dcntc(matrix, theta=None, alpha=0.2):
+    matrix = np.abs(matrix)
+    pairs = matrix[np.triu_indices(len(matrix), 1)]
+    if theta is None:
+        edges = (np.arange(11) / 10).astype(np.float32)
+        theta = edges[np.histogram(pairs, edges)[0].argmax()]
+    matrix = np.where(matrix >= theta, matrix, 0)
+    surviving = np.sort(pairs[(pairs >= theta) & (pairs > 0)])[::-1]
+    if not len(surviving):
+        return set()
+    neighbours = matrix >= surviving[max(1, round(alpha * len(surviving))) - 1]
+    degree = neighbours.sum(axis=1)
+    centrality = zip(degree, neighbours @ degree, matrix.sum(axis=1, dtype=float), strict=True)
+    order = sorted(range(len(matrix)), key=list(centrality).__getitem__, reverse=True)
+    links = set()
+    for place, gene in enumerate(order[1:], 1):
+        partner = max(sorted(order[:place]), key=lambda other: matrix[gene, other])
+        if matrix[gene, partner]:
+            links.add((min(gene, partner), max(gene, partner)))
+    return links

@@ -1,0 +1,64 @@
+"""Test data, and conversions between dense and tiled matrices."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from genewire.compute.tiles import Tile
+from genewire.compute.triangle import Triangle
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def whole(size):
+    return Tile(slice(0, size), slice(0, size))
+
+
+def as_triangle(matrix):
+    triangle = Triangle(len(matrix))
+    triangle.put(whole(len(matrix)), np.asarray(matrix, np.float32))
+    return triangle
+
+
+def as_dense(matrix, engine):
+    return engine.store(matrix, "").block(whole(matrix.size))
+
+
+def symmetric(matrix):
+    return np.triu(matrix, 1) + np.triu(matrix, 1).T
+
+
+def correlated(genes=40, samples=25, gaps=0.0, seed=0):
+    random = np.random.default_rng(seed)
+    values = random.normal(size=(genes, 3)) @ random.normal(size=(3, samples))
+    values += random.normal(size=values.shape) + random.uniform(0, 20, (genes, 1))
+    values[random.random(values.shape) < gaps] = np.nan
+    return values
+
+
+@st.composite
+def tied_matrices(draw, lowest=-8):
+    """Symmetric float32 matrices in eighths, so full of exact ties and zeros."""
+    size = draw(st.integers(2, 24))
+    eighths = draw(
+        arrays(np.int8, (size, size), elements=st.integers(lowest, 8), fill=st.nothing())
+    )
+    return symmetric(eighths / np.float32(8))
+
+
+def read_tsv(path, **options):
+    return pd.read_csv(path, sep="\t", **({"index_col": 0} | options))
+
+
+def same_partition(first, second):
+    """Whether two labellings differ at most in how their modules are numbered."""
+    pairs = set(zip(first, second, strict=True))
+    one_to_one = len(pairs) == len(set(first)) == len(set(second))
+    return one_to_one and all((a == 0) == (b == 0) for a, b in pairs)
+
+
+def decided(result, topic):
+    return next(d.value for d in result.record.decisions if d.topic == topic)
