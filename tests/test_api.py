@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from support import decided
 
 import genewire as gw
+from support import decided
 
 
 @pytest.fixture(scope="module")

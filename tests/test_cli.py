@@ -5,11 +5,11 @@ import sys
 
 import numpy as np
 import pytest
-from support import read_tsv
 from typer.testing import CliRunner
 
 import genewire as gw
 from genewire.cli.app import COMMANDS, app
+from support import read_tsv
 
 RUN_FILES = {"edges", "modules", "concepts", "gene_concepts", "eigengenes", "soft_threshold", "run"}
 

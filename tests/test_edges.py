@@ -1,15 +1,15 @@
-import naive
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import as_dense, as_triangle, correlated, decided, read_tsv, tied_matrices
 
 import genewire as gw
+import naive
 from genewire.association.catalogue import DCOR
 from genewire.inference.dcntc import dcntc
 from genewire.inference.mutual_rank import mutual_rank
+from support import as_dense, as_triangle, correlated, decided, read_tsv, tied_matrices
 
 
 def pairs_of(edges, matrix):

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import as_triangle, correlated, tied_matrices, whole
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import genewire as gw
@@ -14,6 +13,7 @@ from genewire.compute.engine import Engine
 from genewire.compute.resources import parse_size
 from genewire.compute.tiles import Tile, upper_tiles
 from genewire.compute.triangle import Triangle
+from support import as_triangle, correlated, tied_matrices, whole
 
 
 @given(st.integers(1, 60), st.integers(1, 70))

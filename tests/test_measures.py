@@ -1,14 +1,14 @@
-import naive
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.stats import rankdata
-from support import as_dense, correlated, symmetric, whole
 
+import naive
 from genewire.association.catalogue import DCOR, PEARSON
 from genewire.association.rank_sign import spearman_signs
+from support import as_dense, correlated, symmetric, whole
 
 both_measures = pytest.mark.parametrize(
     ("measure", "definition"), [(PEARSON, naive.pearson), (DCOR, naive.dcor)], ids=["r", "dcor"]

@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
-from support import as_triangle, correlated, decided, symmetric, tied_matrices
 
 import genewire as gw
 from genewire.model.record import Journal
@@ -16,6 +15,7 @@ from genewire.modules.power import choose_power
 from genewire.modules.refinement import prune, reassign
 from genewire.modules.tree_cut import cut_tree
 from genewire.validation.planted import planted_modules
+from support import as_triangle, correlated, decided, symmetric, tied_matrices
 
 
 def one_long_chain(size):

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from support import FIXTURES, read_tsv, same_partition
 
 import genewire as gw
 from genewire.association.catalogue import PEARSON
@@ -13,6 +12,7 @@ from genewire.modules.tree_cut import cut_tree
 from genewire.topology.adjacency import Adjacency
 from genewire.topology.options import AdjacencyOptions
 from genewire.topology.overlap import topological_overlap
+from support import FIXTURES, read_tsv, same_partition
 
 SMALL = FIXTURES / "expression.tsv.gz"
 INPUTS = {

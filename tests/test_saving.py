@@ -3,11 +3,11 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from support import read_tsv
 
 import genewire as gw
 from genewire.io import destination
 from genewire.io.manifest import checksum
+from support import read_tsv
 
 
 def contents(folder):

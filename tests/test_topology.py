@@ -1,9 +1,8 @@
-import naive
 import numpy as np
 import pytest
 from hypothesis import given
-from support import as_dense, as_triangle, correlated, symmetric, tied_matrices
 
+import naive
 from genewire.association.catalogue import PEARSON
 from genewire.topology.adjacency import Adjacency, connectivity
 from genewire.topology.concepts import describe
@@ -11,6 +10,7 @@ from genewire.topology.conformity import conformity
 from genewire.topology.options import AdjacencyOptions
 from genewire.topology.overlap import topological_overlap
 from genewire.topology.scale_free import scale_free_fit, scan_powers
+from support import as_dense, as_triangle, correlated, symmetric, tied_matrices
 
 VALUES = correlated(genes=70)
 R = np.corrcoef(VALUES)

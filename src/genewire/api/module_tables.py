@@ -58,7 +58,8 @@ def module_tables(options: ModuleOptions, data: Data, job: Job[Any]) -> dict[str
     """The fields of a `Modules` result."""
     measure, scan, options = scan_network(options, data, job)
     eigengenes = Eigengenes(data.analysed.values, job.measure(), job.engine)
-    labels = detect_modules(measure, eigengenes, options, job.engine, job.journal)
+    samples = len(data.given.samples)
+    labels = detect_modules(measure, eigengenes, samples, options, job.engine, job.journal)
     del measure  # the concepts need its memory
     _remark_on_outcome(labels, job)
     concepts = concept_tables(labels, options, data, job)

@@ -27,11 +27,16 @@ def detection_nbytes(size: int, engine: Engine) -> int:
 def detect_modules(
     measure: TiledMatrix,
     eigengenes: Eigengenes,
+    samples: int,
     options: ModuleOptions,
     engine: Engine,
     journal: Journal,
 ) -> Ints:
-    """A label for each gene: 1 for the largest module, 0 for none."""
+    """A label for each gene: 1 for the largest module, 0 for none.
+
+    `samples` sets the significance of a reassignment. As in WGCNA, it counts all of the input's
+    samples, including any that were set aside.
+    """
     min_size = options.min_module_size or min(_USUAL_MIN_SIZE, measure.size / 2)
     with journal.stage("overlap"):
         network = Adjacency(measure, options, keep_sign=options.overlap_type == "signed")
@@ -45,15 +50,16 @@ def detect_modules(
             pam_respects_tree=options.pam_respects_tree,
         )
     with journal.stage("refinement"):
-        return _refine(labels, eigengenes, min_size, options) if labels.any() else labels
+        return _refine(labels, eigengenes, samples, min_size, options) if labels.any() else labels
 
 
-def _refine(labels: Ints, eigengenes: Eigengenes, min_size: float, options: ModuleOptions) -> Ints:
+def _refine(
+    labels: Ints, eigengenes: Eigengenes, samples: int, min_size: float, options: ModuleOptions
+) -> Ints:
     as_cut = [genes for label, genes in members_by_label(labels).items() if label]
     kme = eigengenes.membership(np.arange(len(labels)), eigengenes.of(as_cut))
     if options.network_type == "unsigned":
         kme = np.abs(kme)
-    samples = eigengenes.values.shape[1]
     labels = prune(labels, kme, min_size)
     labels = reassign(labels, kme, samples, options.reassign_threshold, min_size)
     return number_by_size(merge_close_modules(labels, eigengenes, options.merge_height))

@@ -84,7 +84,7 @@ class _SearchSpace:
             leading = eigenvalues[-1]
             vector, image = eigenvectors[:, -1] @ self._basis, eigenvectors[:, -1] @ self._images
             residual = image + (diagonal - leading) * vector
-            if np.linalg.norm(residual) <= accuracy * leading:
+            if np.linalg.norm(residual) <= max(accuracy * np.linalg.norm(image), 1e-14 * leading):
                 break
             if len(self._basis) == _LARGEST_BASIS:
                 best = eigenvectors[:, -_BASIS_AFTER_RESTART:].T

@@ -1,0 +1,58 @@
+"""Timing whole processes, and describing the machine."""
+
+import os
+import platform
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_info
+
+from genewire.compute.resources import available_cores
+
+DATA = Path(os.environ.get("GENEWIRE_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+class Cost(NamedTuple):
+    """Wall time and peak resident memory."""
+
+    seconds: float
+    gigabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.gigabytes:.2f} GB"
+
+
+def run_process(*command: object) -> Cost:
+    """Run a command to its end. Peak memory is read as Linux reports it."""
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9)
+
+
+def run_genewire(*arguments: object) -> Cost:
+    """The median of three runs, which leaves out a first run that compiles."""
+    command = sys.executable, "-m", "genewire", *arguments, "--quiet"
+    return sorted(run_process(*command) for _ in range(3))[1]
+
+
+def describe_machine() -> str:
+    matrix = np.ones((3000, 3000), np.float32)
+    other, seconds = matrix.copy(), []
+    for _ in range(4):
+        start = time.perf_counter()
+        matrix @ other
+        seconds.append(time.perf_counter() - start)
+    blas = next(pool for pool in threadpool_info() if "numpy" in pool["filepath"])
+    return (
+        f"{platform.machine()}, {available_cores()} cores, {blas['internal_api']} "
+        f"{blas['version']} ({blas.get('architecture')} kernels), "
+        f"{2 * len(matrix) ** 3 / min(seconds) / 1e9:.0f} GFLOP/s in float32"
+    )
