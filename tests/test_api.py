@@ -83,6 +83,15 @@ def test_transform_follows_the_scale_of_the_values(table):
     np.testing.assert_allclose(untouched, np.corrcoef(counts), atol=1e-6)
 
 
+def test_genes_with_hardly_any_reads_make_no_edges(table):
+    counts = (3**table).round()
+    counts.iloc[:2] = 0
+    counts.iloc[:2, 5] = 1
+    result = gw.infer(counts)
+    assert decided(result, "undetected_genes") == counts.index[:2].tolist()
+    assert result.edges["weight"].max() < 1
+
+
 def test_concepts_of_given_modules_equal_those_of_found_ones(gappy, study):
     pd.testing.assert_frame_equal(gw.network_concepts(gappy).concepts, study.concepts)
     colors = study.modules["color"].sample(frac=1, random_state=0)

@@ -92,6 +92,11 @@ def test_bad_input(table, tmp_path, command, content, message):
     assert {path.name for path in tmp_path.iterdir()} <= {"in.csv"}
 
 
+def test_no_table():
+    result = genewire("infer -o edges.tsv")
+    assert (result.exit_code, "table is missing" in result.stderr) == (2, True)
+
+
 def test_no_regulator_in_the_table(table, tmp_path):
     table.to_csv("in.csv")
     (tmp_path / "tfs.txt").write_text("MYC\nTP53\n")

@@ -22,32 +22,28 @@ from genewire.model.options import spec_of, type_of
 from genewire.model.record import Journal, Record
 from genewire.model.results import Result
 from genewire.model.wording import counted
-from genewire.prepare.filtering import keep_usable
-from genewire.prepare.transform import transform
+from genewire.prepare.preparation import prepare
 
 Kind = TypeVar("Kind", bound=Result)
 
 
 @dataclass(frozen=True)
 class Data:
-    """The table as it was read, and the part of it that is analysed.
-
-    The analysed genes are sorted by identifier. So their order in the file cannot change a result,
-    and a tie that goes to the lower position goes to the earlier identifier.
-    """
+    """The table as it was read, and the part that is analysed, with genes sorted by identifier."""
 
     given: Expression
     analysed: Expression
 
 
 class Job(Generic[Kind]):
-    """Open one with `start`."""
+    """The state that the steps of one call share. Open it with `start`."""
 
     def __init__(self, command: str, kind: type[Kind], source: Source, options: CommonOptions):
         self.journal = Journal(options.observer)
         self.engine = Engine(options.threads, options.memory, options.observer)
         self._command, self._kind, self._source, self._options = command, kind, source, options
         self._files = _input_files(source, options)
+        self._inputs: dict[str, dict[str, str | None]] = {}
         self._destination = None
         if options.output is not None:
             self._destination = Destination(Path(options.output), kind, self._files.values())
@@ -60,11 +56,7 @@ class Job(Generic[Kind]):
                 for role, path in self._files.items()
             }
         with self.journal.stage("preparing"):
-            by_name = np.argsort(given.genes.to_numpy(object))
-            analysed = keep_usable(given.take(by_name, np.arange(len(given.samples))), self.journal)
-            transformed = transform(analysed, self._options.transform, self.journal)
-            if transformed is not analysed:
-                analysed = keep_usable(transformed, self.journal)
+            analysed = prepare(given, self._options, self.journal)
         if gaps := int(np.isnan(analysed.values).sum()):
             message = (
                 f"{counted(gaps, 'value')} missing: each pair of genes is measured on the samples "

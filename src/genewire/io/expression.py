@@ -34,6 +34,8 @@ def read_expression(
     source: Source, options: ReadOptions, journal: Journal, known_genes: Collection[str] = ()
 ) -> Expression:
     """Read any source. `known_genes`, such as regulators, help to tell genes from samples."""
+    if source is None:
+        raise GenewireError("The expression table is missing. Give it as the first argument.")
     if isinstance(source, Expression):
         for decision in source.decisions:
             journal.decide(**vars(decision))

@@ -1,4 +1,6 @@
-"""Setting aside the genes and samples that cannot be correlated, by WGCNA's rule."""
+"""Setting aside the genes and samples that cannot be correlated."""
+
+import math
 
 import numpy as np
 
@@ -11,12 +13,14 @@ from genewire.model.wording import a_few, counted
 MIN_SAMPLES = 4
 MIN_GENES = 2
 
+_DETECTED_SHARE = 0.05
+
 _CONSTANT_SPREAD = 1e-10
 """A gene is constant if its standard deviation is at most this share of the largest value."""
 
 
 def keep_usable(expression: Expression, journal: Journal) -> Expression:
-    """Alternately set aside genes and samples, until all that remain are usable."""
+    """WGCNA's rule: set aside genes and samples in turn, until all that remain are usable."""
     _require(expression, len(expression.samples), MIN_SAMPLES, "sample")
     missing = np.isnan(expression.values)
     genes, samples = np.ones(len(missing), bool), np.ones(missing.shape[1], bool)
@@ -44,6 +48,20 @@ def keep_usable(expression: Expression, journal: Journal) -> Expression:
     if genes.all() and samples.all():
         return expression
     return expression.take(np.flatnonzero(genes), np.flatnonzero(samples))
+
+
+def keep_detected(counts: Expression, journal: Journal) -> Expression:
+    """Set aside rarely seen genes: two with a read in the same one sample correlate perfectly."""
+    samples = len(counts.samples)
+    needed = max(min(MIN_SAMPLES, samples // 2), math.ceil(_DETECTED_SHARE * samples))
+    detected = np.count_nonzero(counts.values > 0, axis=1) >= needed
+    if len(aside := counts.genes[~detected]):
+        message = (
+            f"Set aside as having reads in fewer than {needed:,} samples: "
+            f"{counted(len(aside), 'gene')} ({a_few(aside)})."
+        )
+        journal.decide("undetected_genes", list(aside), message, "--transform")
+    return counts.take(np.flatnonzero(detected), np.arange(samples))
 
 
 def _mostly_present(missing: Mask, at_least: int) -> Mask:

@@ -11,7 +11,7 @@ class PrepareOptions(Options):
 
     transform: str = option(
         "auto",
-        "log2 is log2(x + 1); counts scales samples to equal totals first; auto chooses from "
-        "the values.",
+        "log2 is log2(x + 1); counts also drops rarely seen genes and scales samples to equal "
+        "totals; auto chooses from the values.",
         choices=("auto", "none", "log2", "counts"),
     )

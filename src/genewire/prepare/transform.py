@@ -20,19 +20,24 @@ _DESCRIPTIONS = {
 }
 
 
-def transform(expression: Expression, choice: str, journal: Journal) -> Expression:
+def choose_transform(expression: Expression, choice: str, journal: Journal) -> str:
+    """Settle ``auto``, and check that the transform applies."""
     values, reason = expression.values, "as given"
     if choice == "auto":
         choice, reason = _recognise(values)
     journal.decide("transform", choice, f"{_DESCRIPTIONS[choice]}: {reason}.", "--transform")
-    if choice == "none":
-        return expression
-    if (values < 0).any():
+    if choice != "none" and (values < 0).any():
         gene, sample = np.argwhere(values < 0)[0]
         raise GenewireError(
             f"{expression.source}: gene {expression.genes[gene]!r} is negative in sample "
             f"{expression.samples[sample]!r}, so --transform {choice} does not apply. Use none."
         )
+    return choice
+
+
+def transform(expression: Expression, choice: str) -> Expression:
+    """Apply ``log2`` or ``counts``."""
+    values = expression.values
     if choice == "counts":
         totals = np.nansum(values, axis=0)
         values = values * (totals.mean() / np.where(totals > 0, totals, np.nan))
