@@ -26,10 +26,12 @@ class Cost(NamedTuple):
         return f"{self.seconds:.1f} s, {self.gigabytes:.2f} GB"
 
 
-def run_process(*command: object) -> Cost:
+def run_process(*command: object, **environment: str) -> Cost:
     """Run a command to its end. Peak memory is read as Linux reports it."""
     start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.DEVNULL, env=os.environ | environment
+    )
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
@@ -43,6 +45,15 @@ def run_genewire(*arguments: object) -> Cost:
     return sorted(run_process(*command) for _ in range(3))[1]
 
 
+def run_r(script: Path, *arguments: object) -> Cost:
+    """Run an R script on the same OpenBLAS kernels as NumPy."""
+    return run_process("Rscript", script, *arguments, OPENBLAS_CORETYPE=_blas()["architecture"])
+
+
+def _blas() -> dict[str, str]:
+    return next(pool for pool in threadpool_info() if "numpy" in pool["filepath"])
+
+
 def describe_machine() -> str:
     matrix = np.ones((3000, 3000), np.float32)
     other, seconds = matrix.copy(), []
@@ -50,7 +61,7 @@ def describe_machine() -> str:
         start = time.perf_counter()
         matrix @ other
         seconds.append(time.perf_counter() - start)
-    blas = next(pool for pool in threadpool_info() if "numpy" in pool["filepath"])
+    blas = _blas()
     return (
         f"{platform.machine()}, {available_cores()} cores, {blas['internal_api']} "
         f"{blas['version']} ({blas.get('architecture')} kernels), "

@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import genewire as gw
 from genewire.compute.resources import available_cores
-from measuring import DATA, describe_machine, run_genewire, run_process
+from measuring import DATA, describe_machine, run_genewire, run_r
 
 TABLES = [DATA / "all/ALL_expression.tsv.gz", DATA / "liver/LiverFemale3600_134samples.csv.gz"]
 
@@ -24,7 +24,7 @@ def compare(source: Path, folder: Path) -> None:
     expression = gw.read(source)
     expression.to_frame().to_csv(folder / "clean.tsv", sep="\t", na_rep="NA")
     script, labels = Path(__file__).with_suffix(".R"), folder / "labels.txt"
-    theirs = run_process("Rscript", script, folder / "clean.tsv", power, available_cores(), labels)
+    theirs = run_r(script, folder / "clean.tsv", power, available_cores(), labels)
 
     found, expected = pd.read_csv(folder / "modules.tsv", sep="\t")["module"], np.loadtxt(labels)
     print(f"{source.name}: {len(found):,} genes × {len(expression.samples)} samples, power {power}")
