@@ -25,14 +25,14 @@ def study(gappy):
 
 def test_threads_and_gene_order_change_not_one_bit(gappy, study):
     other = gw.run(gappy.sample(frac=1, random_state=0), threads=3)
-    for table in gw.Study.TABLES:
+    for table in study.tables:
         found, expected = getattr(other, table), getattr(study, table)
         pd.testing.assert_frame_equal(found.loc[expected.index], expected, check_exact=True)
 
 
 def test_a_small_budget_changes_only_rounding(gappy, study):
     other = gw.run(gappy, memory="2.2MB")
-    for table in gw.Study.TABLES:
+    for table in study.tables:
         pd.testing.assert_frame_equal(getattr(other, table), getattr(study, table), atol=1e-5)
 
 

@@ -8,7 +8,8 @@ import pytest
 from typer.testing import CliRunner
 
 import genewire as gw
-from genewire.cli.app import COMMANDS, app
+from genewire.cli.app import app
+from genewire.cli.commands import COMMANDS
 from support import read_tsv
 
 RUN_FILES = {"edges", "modules", "concepts", "gene_concepts", "eigengenes", "soft_threshold", "run"}

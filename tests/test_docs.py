@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from genewire.association.catalogue import MEASURES
-from genewire.cli.app import COMMANDS
+from genewire.cli.commands import COMMANDS
 from genewire.inference.catalogue import METHODS
 from genewire.model.options import flag
 

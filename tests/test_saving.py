@@ -18,7 +18,7 @@ def test_files_hold_the_result(example, tmp_path):
     source, folder = tmp_path / "in.csv", tmp_path / "new" / "out"
     example.expression.to_csv(source)
     study = gw.run(source, output=folder, power=np.int64(6))
-    for table in gw.Study.TABLES:
+    for table in study.tables:
         saved = read_tsv(folder / f"{table}.tsv", index_col=None if table == "edges" else 0)
         pd.testing.assert_frame_equal(saved, getattr(study, table), check_dtype=False)
     record = json.loads((folder / "run.json").read_text("utf-8"))

@@ -1,6 +1,6 @@
-"""One call of a public function: its engine, its journal, its prepared data and its output."""
+"""One call of a public function: its engine, its journal and its output."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from numbers import Real
@@ -9,101 +9,83 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+import pandas as pd
 
-from genewire.api.options import CommonOptions
-from genewire.association.catalogue import MEASURES, PEARSON, Measure
-from genewire.association.gaps import MIN_SHARED_SAMPLES
+from genewire.api.options import JobOptions
 from genewire.compute.engine import Engine
-from genewire.io.destination import Destination
-from genewire.io.expression import Source, read_expression
+from genewire.io.destination import Destination, Views
 from genewire.io.manifest import checksum
-from genewire.model.expression import Expression
 from genewire.model.options import spec_of, type_of
 from genewire.model.record import Journal, Record
-from genewire.model.results import Result
-from genewire.model.wording import counted
-from genewire.prepare.preparation import prepare
+from genewire.model.results.base import Result
 
 Kind = TypeVar("Kind", bound=Result)
 
 
 @dataclass(frozen=True)
-class Data:
-    """The table as it was read, and the part that is analysed, with genes sorted by identifier."""
-
-    given: Expression
-    analysed: Expression
-
-
 class Job(Generic[Kind]):
     """The state that the steps of one call share. Open it with `start`."""
 
-    def __init__(self, command: str, kind: type[Kind], source: Source, options: CommonOptions):
-        self.journal = Journal(options.observer)
-        self.engine = Engine(options.threads, options.memory, options.observer)
-        self._command, self._kind, self._source, self._options = command, kind, source, options
-        self._files = _input_files(source, options)
-        self._inputs: dict[str, dict[str, str | None]] = {}
-        self._destination = None
-        if options.output is not None:
-            self._destination = Destination(Path(options.output), kind, self._files.values())
+    command: str
+    kind: type[Kind]
+    options: JobOptions
+    inputs: Mapping[str, Mapping[str, str | None]]
+    destination: Destination | None
+    engine: Engine
+    journal: Journal
 
-    def load(self, known_genes: Collection[str] = ()) -> Data:
-        with self.journal.stage("reading"):
-            given = read_expression(self._source, self._options, self.journal, known_genes)
-            self._inputs = {
-                role: {"path": str(path), "sha256": checksum(path) if path.is_file() else None}
-                for role, path in self._files.items()
-            }
-        with self.journal.stage("preparing"):
-            analysed = prepare(given, self._options, self.journal)
-        if gaps := int(np.isnan(analysed.values).sum()):
-            message = (
-                f"{counted(gaps, 'value')} missing: each pair of genes is measured on the samples "
-                f"that both have, and scores 0 if those are fewer than {MIN_SHARED_SAMPLES}."
-            )
-            self.journal.decide("missing_values", gaps, message)
-        return Data(given, analysed)
-
-    def measure(self, usual: Measure = PEARSON) -> Measure:
-        return usual if self._options.measure is None else MEASURES[self._options.measure]
-
-    def finish(self, **tables: Any) -> Kind:
-        """The result with these tables, saved if an output was given."""
+    def finish(self, **values: Any) -> Kind:
+        """The result with these fields, saved if an output was given."""
         record = Record(
-            command=self._command,
-            inputs=self._inputs,
+            command=self.command,
+            inputs=self.inputs,
             parameters={
-                field.name: _plain(getattr(self._options, field.name))
-                for field in fields(self._options)
+                field.name: _plain(getattr(self.options, field.name))
+                for field in fields(self.options)
                 if spec_of(field).on_command_line
             },
             decisions=tuple(self.journal.decisions),
             seconds=dict(self.journal.seconds),
         )
-        result = self._kind(record, **tables)
-        if self._destination is not None:
-            self._destination.save(result, self.engine)
+        result = self.kind(record=record, **values)
+        if self.destination is not None:
+            self.destination.save(result, self.engine)
         return result
 
 
 @contextmanager
 def start(
-    command: str, kind: type[Kind], source: Source, options: CommonOptions
+    command: str,
+    kind: type[Kind],
+    options: JobOptions,
+    views: Views | None = None,
+    **arguments: object,
 ) -> Iterator[Job[Kind]]:
-    """Check the output's place, and open the engine."""
-    job = Job(command, kind, source, options)
-    with job.engine:
-        yield job
+    """Check the output's place, and open the engine. `arguments` are the inputs, by role."""
+    files = _input_files(arguments, options)
+    destination = None
+    if options.output is not None:
+        destination = Destination(Path(options.output), kind, files.values(), views or {})
+    inputs = {role: {"path": str(path), "sha256": _digest(path)} for role, path in files.items()}
+    with Engine(options.threads, options.memory, options.observer) as engine:
+        yield Job(command, kind, options, inputs, destination, engine, Journal(options.observer))
 
 
-def _input_files(source: Source, options: CommonOptions) -> dict[str, Path]:
-    named = {"expression": source} | {
+def _input_files(arguments: dict[str, object], options: JobOptions) -> dict[str, Path]:
+    named = arguments | {
         field.name: getattr(options, field.name)
         for field in fields(options)
         if type_of(field) is Path and field.name != "output"
     }
     return {role: Path(path) for role, path in named.items() if isinstance(path, str | PathLike)}
+
+
+def _digest(path: Path) -> str | None:
+    """None for a folder or a pipe, and for an unreadable file, which its reader will report."""
+    try:
+        return checksum(path) if path.is_file() else None
+    except OSError:
+        return None
 
 
 def _plain(value: Any) -> object:
@@ -112,6 +94,8 @@ def _plain(value: Any) -> object:
         return value
     if isinstance(value, PathLike):
         return str(value)
+    if isinstance(value, pd.DataFrame) or not hasattr(value, "__iter__"):
+        return f"<{type(value).__name__}>"
     if hasattr(value, "items"):
         return {str(key): str(item) for key, item in value.items()}
-    return sorted(map(str, value))
+    return sorted(map(str, value)) if isinstance(value, set | frozenset) else list(map(str, value))

@@ -6,57 +6,81 @@ from collections.abc import Callable
 from dataclasses import fields
 from difflib import get_close_matches
 from functools import wraps
-from typing import Any, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast, overload
 
-from genewire.io.expression import Source
 from genewire.model.options import Options, spec_of
 
 Keywords = ParamSpec("Keywords")
-Group = TypeVar("Group", bound=Options)
+Group_co = TypeVar("Group_co", bound=Options, covariant=True)
+First = TypeVar("First")
+First_contra = TypeVar("First_contra", contravariant=True)
+Second = TypeVar("Second")
 Returned = TypeVar("Returned")
 Returned_co = TypeVar("Returned_co", covariant=True)
 
 
-class PublicFunction(Protocol[Keywords, Returned_co]):
-    """A function of an expression table and keyword options."""
+class OfOne(Protocol[First_contra, Keywords, Returned_co]):
+    """A function of one input, which an option can stand in for, and of keyword options."""
 
     def __call__(
-        self, expression: "Source | None" = None, *args: Keywords.args, **kwargs: Keywords.kwargs
+        self, source: First_contra = ..., /, *args: Keywords.args, **kwargs: Keywords.kwargs
     ) -> Returned_co: ...
 
 
-def takes(
-    group: Callable[Keywords, Group],
-) -> Callable[[Callable[[Any, Group], Returned]], PublicFunction[Keywords, Returned]]:
-    """Give a function the fields of `group` as keywords: for type checkers, and in ``help``."""
+class Decorator(Protocol[Keywords, Group_co]):
+    """What `takes` returns, for functions of no, one and two inputs."""
+
+    @overload
+    def __call__(
+        self, function: Callable[[Group_co], Returned]
+    ) -> Callable[Keywords, Returned]: ...
+    @overload
+    def __call__(
+        self, function: Callable[[First, Group_co], Returned]
+    ) -> OfOne[First, Keywords, Returned]: ...
+    @overload
+    def __call__(
+        self, function: Callable[[First, Second, Group_co], Returned]
+    ) -> Callable[Concatenate[First, Second, Keywords], Returned]: ...
+
+
+def takes(group: Callable[Keywords, Group_co]) -> Decorator[Keywords, Group_co]:
+    """Replace a function's last parameter by the fields of `group`, as keywords.
+
+    Type checkers and ``help`` see them. A sole input that is left out is passed as None.
+    """
     declared = {field.name: field for field in fields(group)}  # type: ignore[arg-type]
 
-    def decorate(function: Callable[[Any, Group], Returned]) -> PublicFunction[Keywords, Returned]:
+    def decorate(function: Callable[..., Returned]) -> Callable[..., Returned]:
+        own = inspect.signature(function)
+        *inputs, _ = own.parameters.values()
+        if len(inputs) == 1:
+            inputs = [inputs[0].replace(default=None)]
+        names = [parameter.name for parameter in inputs]
+
         @wraps(function)
-        def public(
-            expression: "Source | None" = None, *args: Keywords.args, **kwargs: Keywords.kwargs
-        ) -> Returned:
-            if args:
+        def public(*args: Any, **kwargs: Any) -> Returned:
+            if len(args) > len(inputs):
                 raise TypeError(f"{function.__name__}() takes its options by keyword.")
-            for name in kwargs.keys() - declared.keys():
+            for name in kwargs.keys() - declared.keys() - set(names):
                 hint = "".join(
                     f" Did you mean {n!r}?" for n in get_close_matches(name, declared, 1)
                 )
                 raise TypeError(f"{function.__name__}() has no option {name!r}.{hint}")
-            return function(expression, group(*args, **kwargs))
+            named = {name: kwargs.pop(name) for name in names if name in kwargs}
+            bound = inspect.Signature(inputs).bind(*args, **named)
+            bound.apply_defaults()
+            return function(*bound.args, cast(Any, group)(**kwargs))
 
-        own = inspect.signature(function)
         keywords = inspect.signature(group).parameters.values()
-        signature = own.replace(parameters=[own.parameters["expression"], *keywords])
-        public.__signature__ = signature  # type: ignore[attr-defined]
+        public.__signature__ = own.replace(parameters=[*inputs, *keywords])  # type: ignore[attr-defined]
         public.__doc__ = "\n".join(
-            [inspect.cleandoc(function.__doc__ or ""), "", "Parameters", "-" * 10, "expression"]
-            + ["    A path, DataFrame, array, AnnData or the result of `read`."]
+            [inspect.cleandoc(function.__doc__ or ""), "", "Parameters", "-" * 10]
             + [f"{name}\n{_described(field)}" for name, field in declared.items()]
         )
         return public
 
-    return decorate
+    return cast(Decorator[Keywords, Group_co], decorate)
 
 
 def _described(field: Any) -> str:

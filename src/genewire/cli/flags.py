@@ -7,12 +7,29 @@ from typing import Annotated, Any
 
 import typer
 
+from genewire.cli.commands import Command
 from genewire.model.options import Options, flag, spec_of, type_of
 
 _PLACEHOLDERS = {int: "N", float: "X", Path: "FILE", str: "TEXT"}
 
 
-def flags_of(group: type[Options]) -> list[Parameter]:
+def parameters_of(command: Command) -> list[Parameter]:
+    """The command's arguments and flags, for Typer."""
+    # A sole argument may be left out, since an option can stand in for it.
+    absent = None if len(command.arguments) == 1 else Parameter.empty
+    parameters = [
+        _declare(name, list[Path] if many else Path, absent, typer.Argument(help=help))
+        for name, help, many in command.arguments
+    ]
+    if command.output != "none":
+        absent = None if command.output == "optional" else Parameter.empty
+        output = typer.Option("--output", "-o", help="Where to save the result.")
+        parameters.append(_declare("output", Path, absent, output))
+    quiet = typer.Option("--quiet", "-q", help="Print only errors.")
+    return [*parameters, *_flags_of(command.options), _declare("quiet", bool, False, quiet)]
+
+
+def _flags_of(group: type[Options]) -> list[Parameter]:
     """A Typer parameter for each option, the command's own before those that all commands share."""
     declared = [
         field for base in group.__mro__[:-1] for field in fields(base) if _is_own(field, base)
@@ -32,7 +49,9 @@ def _parameter(field: Field[Any]) -> Parameter:
     option = typer.Option(
         name, help=spec.help, metavar=placeholder, show_default=bool(field.default)
     )
-    annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
-    return Parameter(
-        field.name, Parameter.KEYWORD_ONLY, default=field.default, annotation=annotation
-    )
+    return _declare(field.name, kind, field.default, option)
+
+
+def _declare(name: str, kind: Any, default: object, description: object) -> Parameter:
+    annotation = Annotated[kind | None, description]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

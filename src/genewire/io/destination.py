@@ -2,10 +2,11 @@
 
 import os
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from genewire.compute.engine import Engine
 from genewire.io.manifest import (
@@ -17,10 +18,14 @@ from genewire.io.manifest import (
 )
 from genewire.io.writers import write_matrix, write_table
 from genewire.model.errors import GenewireError
-from genewire.model.results import Association, Result
+from genewire.model.results.base import Result
+from genewire.model.results.edges import Association
 
 _MISLEADING_SUFFIXES = {".csv", ".xls", ".xlsx", ".parquet", ".h5ad", ".json", ".npy", ".npz"}
 _COMPRESSED_SUFFIXES = {".gz", ".bz2", ".xz", ".zip", ".zst", ".tar"}
+
+Views = Mapping[str, Callable[[Any, Path], None]]
+"""Files other than tables: by name, the function that writes a result to that file."""
 
 
 class Destination:
@@ -30,15 +35,18 @@ class Destination:
     goes into the folder `path`.
     """
 
-    def __init__(self, path: Path, kind: type[Result], inputs: Collection[Path]) -> None:
-        self._path, self._inputs = path, inputs
-        if len(kind.TABLES) == 1:
+    def __init__(
+        self, path: Path, kind: type[Result], inputs: Collection[Path], views: Views
+    ) -> None:
+        self._path, self._inputs, self._views = path, inputs, views
+        tables = kind.table_names()
+        if len(tables) == 1:
             _check_suffix(path, kind)
             self._folder, self._manifest = path.parent, f"{path.name}.{MANIFEST_NAME}"
-            self._files = {kind.TABLES[0]: path.name}
+            self._files = {tables[0]: path.name}
         else:
             self._folder, self._manifest = path, MANIFEST_NAME
-            self._files = {table: f"{table}.tsv" for table in kind.TABLES}
+            self._files = {table: f"{table}.tsv" for table in tables}
         self._check()
 
     def save(self, result: Result, engine: Engine) -> None:
@@ -47,10 +55,10 @@ class Destination:
             with TemporaryDirectory(prefix=".genewire-", dir=self._existing_parent()) as scratch:
                 staged = Path(scratch, "result")
                 staged.mkdir()
-                self._write(result, staged, engine)
+                written = self._write(result, staged, engine)
                 self._check()
                 if self._folder.exists():
-                    for name in (*self._files.values(), self._manifest):
+                    for name in (*written, self._manifest):
                         (staged / name).replace(self._folder / name)
                 else:
                     self._folder.parent.mkdir(parents=True, exist_ok=True)
@@ -59,18 +67,21 @@ class Destination:
             cause = error.strerror or error
             raise GenewireError(f"{self._path}: cannot be written: {cause}.") from None
 
-    def _write(self, result: Result, folder: Path, engine: Engine) -> None:
+    def _write(self, result: Result, folder: Path, engine: Engine) -> list[str]:
         start = time.perf_counter()
-        for table, name in self._files.items():
+        for name, table in result.tables.items():
             if isinstance(result, Association):
-                write_matrix(result.matrix, folder / name, engine)
+                write_matrix(table, folder / self._files[name], engine)
             else:
-                write_table(getattr(result, table), folder / name)
-        outputs = {name: checksum(folder / name) for name in self._files.values()}
+                write_table(table, folder / self._files[name])
+        for name, write in self._views.items():
+            write(result, folder / name)
+        outputs = {path.name: checksum(path) for path in sorted(folder.iterdir())}
         seconds = {**result.record.seconds, "writing": round(time.perf_counter() - start, 3)}
         earlier = read_manifest(self._folder / self._manifest)
         record = replace(result.record, seconds=seconds)
         write_manifest(folder / self._manifest, record, outputs, earlier)
+        return list(outputs)
 
     def _existing_parent(self) -> Path:
         folder = self._folder.absolute()
@@ -82,7 +93,7 @@ class Destination:
             raise GenewireError(f"{parent} is not a folder. Choose another output.")
         if not os.access(parent, os.W_OK | os.X_OK):
             raise GenewireError(f"{parent}: no permission to write here. Choose another output.")
-        for name in (self._manifest, *self._files.values()):
+        for name in (self._manifest, *self._files.values(), *self._views):
             if not os.path.lexists(path := self._folder / name):
                 continue
             if path.exists() and any(path.samefile(f) for f in self._inputs if f.exists()):

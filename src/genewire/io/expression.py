@@ -90,4 +90,5 @@ def _interpret(
         message = f"Set aside as annotation: {a_few(aside, 12)}."
         journal.decide("annotation", aside, message, "--annotation")
     decisions = tuple(journal.decisions)
-    return Expression(np.ascontiguousarray(values), genes, samples, table.source, decisions)
+    about = pd.DataFrame(index=genes), pd.DataFrame(index=samples)
+    return Expression(np.ascontiguousarray(values), genes, samples, *about, table.source, decisions)

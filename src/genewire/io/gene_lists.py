@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from genewire.io.cells import is_number
-from genewire.io.dialect import SEPARATORS, split
-from genewire.io.text import Line, read_lines
+from genewire.io.rows import column_called, read_rows
 from genewire.io.vocabulary import GENE_LABEL, Words
 from genewire.model.errors import GenewireError
 
@@ -14,11 +13,11 @@ _MODULE_LABEL = Words(r"(modules?|clusters?)(ids?|labels?|colou?rs?)?|labels?|co
 
 def read_gene_list(path: Path) -> list[str]:
     """Names on one line, one to a line, or in a table's column of regulators or genes."""
-    rows = [cells for _, cells in _read_rows(path)]
+    rows = [cells for _, cells in read_rows(path)]
     if len(rows) == 1:
         return list(filter(None, rows[0]))
     for label in (_REGULATOR_LABEL, GENE_LABEL):
-        if (column := _column_called(label, rows[0])) is not None:
+        if (column := column_called(label, rows[0])) is not None:
             column += len(rows[1]) == len(rows[0]) + 1  # R writes no name above row labels
             rows = rows[1:]
             break
@@ -29,13 +28,13 @@ def read_gene_list(path: Path) -> list[str]:
 
 def read_module_table(path: Path) -> dict[str, str]:
     """Each gene's module: from columns so called, or else from the first two."""
-    rows = _read_rows(path)
+    rows = read_rows(path)
     gene_column, module_column = 0, 1
     for position, (_, header) in enumerate(rows):
-        if len(header) > 1 and (found := _column_called(_MODULE_LABEL, header)) is not None:
+        if len(header) > 1 and (found := column_called(_MODULE_LABEL, header)) is not None:
             rows = rows[position + 1 :]
             shift = bool(rows) and len(rows[0][1]) == len(header) + 1
-            named = _column_called(GENE_LABEL, header)
+            named = column_called(GENE_LABEL, header)
             gene_column = 0 if named is None else named + shift
             module_column = found + shift
             break
@@ -50,17 +49,3 @@ def read_module_table(path: Path) -> dict[str, str]:
                 f"{module!r}. Give each gene one module."
             )
     return modules
-
-
-def _read_rows(path: Path) -> list[tuple[Line, list[str]]]:
-    lines = read_lines(path)
-    lines = [line for line in lines if not line.text.startswith("#")] or lines
-    last = lines[-1].text
-    separator = next((separator for separator in SEPARATORS if separator in last), " ")
-    if separator == " " and len(last.split()) == 1:
-        separator = "\t"
-    return [(line, split(line.text, separator)) for line in lines]
-
-
-def _column_called(label: Words, header: list[str]) -> int | None:
-    return next((column for column, name in enumerate(header) if name in label), None)

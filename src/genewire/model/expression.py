@@ -22,6 +22,8 @@ class Expression:
         Genes × samples, read-only; NaN where a value is missing.
     genes, samples
         The identifiers, as text.
+    gene_annotation, sample_annotation
+        What else the source says about each gene and each sample, indexed like them.
     source
         Where the table came from, for messages.
     decisions
@@ -31,6 +33,8 @@ class Expression:
     values: Floats
     genes: pd.Index[str]
     samples: pd.Index[str]
+    gene_annotation: pd.DataFrame
+    sample_annotation: pd.DataFrame
     source: str
     decisions: tuple[Decision, ...] = ()
 
@@ -44,6 +48,8 @@ class Expression:
             values=self.values[np.ix_(genes, samples)],
             genes=self.genes[genes],
             samples=self.samples[samples],
+            gene_annotation=self.gene_annotation.iloc[genes],
+            sample_annotation=self.sample_annotation.iloc[samples],
         )
 
     def to_frame(self) -> pd.DataFrame:

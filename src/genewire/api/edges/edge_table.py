@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from genewire.api.job import Data, Job
+from genewire.api.data import Data
+from genewire.api.edges.options import InferOptions
+from genewire.api.job import Job
 from genewire.association.rank_sign import spearman_signs
 from genewire.inference.catalogue import Method, Problem, choose_method
 from genewire.inference.edges import orient
-from genewire.inference.options import EdgeOptions
 from genewire.io.gene_lists import read_gene_list
 from genewire.model.arrays import Mask
 from genewire.model.errors import GenewireError
@@ -24,11 +25,11 @@ class EdgePlan(NamedTuple):
     """What can be settled before the table is read."""
 
     method: Method
-    options: EdgeOptions
+    options: InferOptions
     regulators: list[str]
 
 
-def plan_edges(options: EdgeOptions) -> EdgePlan:
+def plan_edges(options: InferOptions) -> EdgePlan:
     given = options.regulators
     method = choose_method(options, has_regulators=given is not None)
     if isinstance(given, str | PathLike):
@@ -41,7 +42,7 @@ def edge_table(plan: EdgePlan, data: Data, job: Job[Any]) -> pd.DataFrame:
     method, options, _ = plan
     values, genes = data.analysed.values, data.analysed.genes
     is_regulator = _find_regulators(plan, data, job.journal)
-    measure = job.measure(usual=method.measure)
+    measure = options.chosen_measure(usual=method.measure)
     message = f"Edges by {method.title} on {measure.title}."
     job.journal.decide("method", [method.name, measure.name], message, "--method, --measure")
     with job.journal.stage("edges"):

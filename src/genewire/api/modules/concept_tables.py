@@ -5,17 +5,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genewire.api.job import Data, Job
+from genewire.api.data import Data
+from genewire.api.job import Job
+from genewire.api.modules.options import FindModulesOptions
 from genewire.model.arrays import Ints
 from genewire.model.wording import a_few, counted
 from genewire.modules.labels import members_by_label
 from genewire.topology.adjacency import Adjacency
 from genewire.topology.concepts import concepts_nbytes, describe
-from genewire.topology.options import AdjacencyOptions
 
 
 def concept_tables(
-    labels: Ints, rule: AdjacencyOptions, data: Data, job: Job[Any], names: list[Any] | None = None
+    labels: Ints,
+    rule: FindModulesOptions,
+    data: Data,
+    job: Job[Any],
+    names: list[Any] | None = None,
 ) -> dict[str, pd.DataFrame]:
     """The fields of a `Concepts` result. `names` has what to call each label, from 0."""
     engine, values = job.engine, data.analysed.values
@@ -24,7 +29,7 @@ def concept_tables(
     engine.require(concepts_nbytes(largest, engine), f"Describing {counted(largest, 'gene')}")
     with job.journal.stage("concepts"):
         described = [
-            describe(Adjacency(job.measure().prepare(values[genes]), rule), engine)
+            describe(Adjacency(rule.chosen_measure().prepare(values[genes]), rule), engine)
             for genes in engine.track(modules.values(), len(modules), "Network concepts")
         ]
 

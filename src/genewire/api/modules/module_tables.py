@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from genewire.api.concept_tables import concept_tables
-from genewire.api.job import Data, Job
+from genewire.api.data import Data
+from genewire.api.job import Job
+from genewire.api.modules.concept_tables import concept_tables
+from genewire.api.modules.options import FindModulesOptions
 from genewire.compute.tiles import TiledMatrix
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
@@ -15,7 +17,6 @@ from genewire.model.wording import counted
 from genewire.modules.detection import detect_modules, detection_nbytes
 from genewire.modules.eigengenes import Eigengenes
 from genewire.modules.labels import color_names, members_by_label
-from genewire.modules.options import ModuleOptions
 from genewire.modules.power import choose_power
 from genewire.topology.scale_free import scan_powers
 
@@ -25,14 +26,14 @@ class ScannedNetwork(NamedTuple):
 
     measure: TiledMatrix
     scan: pd.DataFrame
-    options: ModuleOptions
+    options: FindModulesOptions
 
 
-def check_network_type(options: ModuleOptions, job: Job[Any]) -> None:
-    if not job.measure().signed and options.network_type != "unsigned":
+def check_network_type(options: FindModulesOptions) -> None:
+    if not options.chosen_measure().signed and options.network_type != "unsigned":
         raise GenewireError(
             f"--network-type {options.network_type} needs a measure with a sign, and "
-            f"{job.measure().title} has none. Use unsigned, or --measure pearson."
+            f"{options.chosen_measure().title} has none. Use unsigned, or --measure pearson."
         )
 
 
@@ -42,11 +43,11 @@ def require_memory_for_modules(data: Data, job: Job[Any]) -> None:
     job.engine.require(detection_nbytes(genes, job.engine), purpose)
 
 
-def scan_network(options: ModuleOptions, data: Data, job: Job[Any]) -> ScannedNetwork:
+def scan_network(options: FindModulesOptions, data: Data, job: Job[Any]) -> ScannedNetwork:
     engine, values = job.engine, data.analysed.values
     with job.journal.stage("power_scan"):
         reserve = detection_nbytes(len(values), engine)
-        measure = engine.cache(job.measure().prepare(values), "Measuring pairs", reserve)
+        measure = engine.cache(options.chosen_measure().prepare(values), "Measuring pairs", reserve)
         scan = scan_powers(measure, options.network_type, engine)
     if options.power is None and options.threshold is None:
         power = choose_power(scan, values.shape[1], options.network_type, job.journal)
@@ -54,10 +55,10 @@ def scan_network(options: ModuleOptions, data: Data, job: Job[Any]) -> ScannedNe
     return ScannedNetwork(measure, scan, options)
 
 
-def module_tables(options: ModuleOptions, data: Data, job: Job[Any]) -> dict[str, Any]:
+def module_tables(options: FindModulesOptions, data: Data, job: Job[Any]) -> dict[str, Any]:
     """The fields of a `Modules` result."""
     measure, scan, options = scan_network(options, data, job)
-    eigengenes = Eigengenes(data.analysed.values, job.measure(), job.engine)
+    eigengenes = Eigengenes(data.analysed.values, options.chosen_measure(), job.engine)
     samples = len(data.given.samples)
     labels = detect_modules(measure, eigengenes, samples, options, job.engine, job.journal)
     del measure  # the concepts need its memory

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from genewire.api.job import Data
-from genewire.api.options import ModuleOfGene
+from genewire.api.data import Data
+from genewire.api.modules.options import ModuleOfGene
 from genewire.io.cells import is_number, parse_number
 from genewire.io.gene_lists import read_module_table
 from genewire.model.arrays import Ints

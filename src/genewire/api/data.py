@@ -1,0 +1,40 @@
+"""Reading and preparing a job's expression table."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from genewire.api.job import Job
+from genewire.api.options import DataOptions
+from genewire.association.gaps import MIN_SHARED_SAMPLES
+from genewire.io.expression import Source, read_expression
+from genewire.model.expression import Expression
+from genewire.model.wording import counted
+from genewire.prepare.preparation import prepare
+
+
+@dataclass(frozen=True)
+class Data:
+    """The table as it was read, and the part that is analysed, with genes sorted by identifier."""
+
+    given: Expression
+    analysed: Expression
+
+
+def load_data(
+    source: Source, options: DataOptions, job: Job[Any], known_genes: Collection[str] = ()
+) -> Data:
+    """`known_genes`, such as regulators, help to tell genes from samples."""
+    with job.journal.stage("reading"):
+        given = read_expression(source, options, job.journal, known_genes)
+    with job.journal.stage("preparing"):
+        analysed = prepare(given, options, job.journal)
+    if gaps := int(np.isnan(analysed.values).sum()):
+        message = (
+            f"{counted(gaps, 'value')} missing: each pair of genes is measured on the samples "
+            f"that both have, and scores 0 if those are fewer than {MIN_SHARED_SAMPLES}."
+        )
+        job.journal.decide("missing_values", gaps, message)
+    return Data(given, analysed)

@@ -1,0 +1,1 @@
+"""The association matrix and the network's edges."""

@@ -1,0 +1,47 @@
+"""The function behind ``run``."""
+
+from dataclasses import replace
+
+from genewire.api.data import load_data
+from genewire.api.edges.edge_table import edge_table, plan_edges
+from genewire.api.job import start
+from genewire.api.keywords import takes
+from genewire.api.modules.module_tables import (
+    check_network_type,
+    module_tables,
+    require_memory_for_modules,
+)
+from genewire.api.reading import read
+from genewire.api.study.options import RunOptions
+from genewire.io.expression import Source
+from genewire.model.errors import GenewireError
+from genewire.model.results.study import Study
+from genewire.validation.planted import Simulation, planted_modules
+
+
+def example(seed: int = 0) -> Simulation:
+    """Simulated data with a known answer: 600 genes × 80 samples, 5 modules, 15 regulators."""
+    return planted_modules(seed=seed)
+
+
+@takes(RunOptions)
+def run(expression: "Source | None", options: RunOptions) -> Study:
+    """Do the whole analysis of a table: edges, modules and network concepts."""
+    if options.example == (expression is not None):
+        raise GenewireError("Give either an expression table or --example.")
+    if expression is None:
+        simulation = example(options.seed)
+        expression = replace(read(simulation.expression), source="the simulated example")
+        if options.regulators is None:
+            options = replace(options, regulators=simulation.regulators)
+    plan = plan_edges(options)
+    with start("run", Study, options, expression=expression) as job:
+        if options.example:
+            message = (
+                "The example is simulated, with planted modules and regulators: not real data."
+            )
+            job.journal.decide("example", options.seed, message, "--seed")
+        check_network_type(options)
+        data = load_data(expression, options, job, plan.regulators)
+        require_memory_for_modules(data, job)
+        return job.finish(edges=edge_table(plan, data, job), **module_tables(options, data, job))

@@ -1,0 +1,1 @@
+"""The frozen, labelled results of the public functions."""
