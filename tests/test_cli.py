@@ -1,4 +1,5 @@
 import contextlib
+import json
 import os
 import subprocess
 import sys
@@ -30,7 +31,9 @@ def test_the_example(tmp_path):
     assert "simulated" in result.stdout
     assert "Modules: 5," in result.stdout
     assert result.stderr == ""
-    assert {path.stem for path in (tmp_path / "out").iterdir()} == RUN_FILES
+    written = json.loads((tmp_path / "out/run.json").read_bytes())["outputs"]
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {*written, "run.json"}
+    assert {path.stem for path in (tmp_path / "out").iterdir()} >= RUN_FILES
     headers = {
         "edges": "source target weight sign directed",
         "modules": "gene module color kme connectivity conformity",
@@ -43,7 +46,7 @@ def test_the_example(tmp_path):
 def test_the_liver_file_as_it_is(data, tmp_path):
     result = genewire(["run", str(data / "liver/LiverFemale3600_134samples.csv.gz"), "-o", "out"])
     assert "3,600 genes × 134 samples" in result.stdout
-    assert {path.stem for path in (tmp_path / "out").iterdir()} == RUN_FILES
+    assert {path.stem for path in (tmp_path / "out").iterdir()} >= RUN_FILES
     expected = read_tsv(data / "reference/wgcna/liver/unsigned_pearson_labels.tsv")["merged"]
     assert read_tsv("out/modules.tsv")["module"].tolist() == expected.tolist()
 

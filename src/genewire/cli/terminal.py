@@ -38,7 +38,7 @@ class Terminal(Observer, AbstractContextManager["Terminal"]):
 
     def decided(self, decision: Decision) -> None:
         override = f" [{decision.option}]" if decision.option else ""
-        print(decision.message + override)
+        print(("Warning: " if decision.warning else "") + decision.message + override)
 
     def progressed(self, label: str, done: int, total: int) -> None:
         if total < _FEWEST_STEPS_FOR_A_BAR:

@@ -38,7 +38,7 @@ def read_expression(
         raise GenewireError("The expression table is missing. Give it as the first argument.")
     if isinstance(source, Expression):
         for decision in source.decisions:
-            journal.decide(**vars(decision))
+            journal.note(decision)
         return source
     if isinstance(source, str | PathLike):
         table = read_delimited(Path(source), options, journal)

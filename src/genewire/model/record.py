@@ -8,12 +8,16 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Decision:
-    """One automatic decision, and the option that overrides it, if any does."""
+    """One automatic decision, and the option that overrides it, if any does.
+
+    A `warning` is one that the user should weigh before trusting the result.
+    """
 
     topic: str
     value: object
     message: str
     option: str | None = None
+    warning: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,12 @@ class Journal:
         self.seconds: dict[str, float] = {}
 
     def decide(self, topic: str, value: object, message: str, option: str | None = None) -> None:
-        decision = Decision(topic, value, message, option)
+        self.note(Decision(topic, value, message, option))
+
+    def warn(self, topic: str, value: object, message: str, option: str | None = None) -> None:
+        self.note(Decision(topic, value, message, option, warning=True))
+
+    def note(self, decision: Decision) -> None:
         if decision not in self.decisions:
             self.decisions.append(decision)
             self.observer.decided(decision)
