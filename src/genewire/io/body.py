@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from genewire.io.cells import is_mostly_text, to_numbers
+from genewire.io.cells import as_text, is_mostly_text, to_numbers
 from genewire.io.labels import find_label_column
 from genewire.io.table import Table
 from genewire.io.vocabulary import ANY_LABEL, TOTALS
@@ -38,6 +39,12 @@ class Body:
             return self
         values, is_text = self.values[:, kept], self.is_text[:, kept]
         return replace(self, columns=self.columns[kept], values=values, is_text=is_text)
+
+    def texts(self, chosen: Mask) -> pd.DataFrame:
+        """These columns as literal text, each under its name or else its place."""
+        names = [name or self.column_place(c) for c, name in enumerate(self.names) if chosen[c]]
+        cells = self.table.cells.iloc[: len(self.values), self.columns[chosen]]
+        return as_text(cells).set_axis(names, axis=1)
 
     def textual_columns(self) -> Mask:
         textual: Mask = self.is_text.sum(axis=0) > np.isfinite(self.values).sum(axis=0)

@@ -1,9 +1,12 @@
 """What a cell of a table can say: a number, a missing value or text."""
 
+from __future__ import annotations
+
 import re
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from genewire.model.arrays import Floats, Mask
 
@@ -33,17 +36,52 @@ def is_whole_number(cell: str) -> bool:
     return cell.isdecimal()
 
 
+def numbers_in(column: pd.Series) -> tuple[Floats, Mask]:
+    """As `to_numbers`, for a column of text with whichever decimal mark it uses more."""
+    codes, distinct = pd.factorize(column, use_na_sentinel=False)
+    numbers = "".join(filter(is_number, map(str, distinct[:1000])))
+    decimal = "," if numbers.count(",") > numbers.count(".") else "."
+    values, is_text = to_numbers(pd.DataFrame({0: distinct}), decimal)
+    return values[codes, 0], is_text[codes, 0]
+
+
 def to_numbers(cells: pd.DataFrame, decimal: str = ".") -> tuple[Floats, Mask]:
     """The cells as numbers, NaN where there is none, and which of them hold text."""
     numeric = np.array([dtype.kind in "iuf" for dtype in cells.dtypes], bool)
-    values, is_text = np.empty(cells.shape), np.zeros(cells.shape, bool)
+    if numeric.all():
+        return cells.to_numpy(float, copy=True, na_value=np.nan), np.zeros(cells.shape, bool)
+    values, is_text = np.empty(cells.shape, order="F"), np.zeros(cells.shape, bool, order="F")
     values[:, numeric] = cells.iloc[:, numeric].to_numpy(float, na_value=np.nan)
-    rest = pd.Series(cells.iloc[:, ~numeric].to_numpy(object, na_value="").ravel()).astype(str)
-    rest = rest.str.strip().str.replace("−", "-")
-    if decimal == ",":  # swapped, so that a stray point makes the cell text
-        rest = rest.str.translate(str.maketrans(",.", ".,"))
-    parsed = pd.to_numeric(rest, errors="coerce")
-    stray = parsed.isna() & ~rest.str.lower().isin([word.lower() for word in MISSING])
-    values[:, ~numeric] = parsed.to_numpy(float).reshape(len(cells), -1)
-    is_text[:, ~numeric] = stray.to_numpy().reshape(len(cells), -1)
+    rest = cells.iloc[:, ~numeric].to_numpy(object, na_value="")
+    parsed, stray = _parse_cells(pd.Series(rest.ravel()), decimal)
+    values[:, ~numeric], is_text[:, ~numeric] = (
+        parsed.reshape(rest.shape),
+        stray.reshape(rest.shape),
+    )
     return values, is_text
+
+
+def _parse_cells(cells: pd.Series, decimal: str) -> tuple[Floats, Mask]:
+    texts = cells.astype("string[pyarrow]").str.strip().str.replace("−", "-").str.lower()
+    is_missing = texts.isin([word.lower() for word in MISSING]).to_numpy(bool)
+    mark = re.escape(decimal)
+    number = rf"[-+]?(([0-9]+{mark}?[0-9]*|{mark}[0-9]+)(e[-+]?[0-9]+)?|inf(inity)?)"
+    is_value = texts.str.fullmatch(number).to_numpy(bool)
+    values = np.full(len(cells), np.nan)
+    values[is_value] = texts[is_value].str.replace(decimal, ".").astype("float64[pyarrow]")
+    return values, ~(is_value | is_missing)
+
+
+def as_text(frame: pd.DataFrame) -> pd.DataFrame:
+    """Each cell as a user would write it: 7 rather than 7.0, and nothing where it is missing."""
+    columns = {position: text_of(column) for position, (_, column) in enumerate(frame.items())}
+    return pd.DataFrame(columns, frame.index, dtype=object).set_axis(frame.columns, axis=1)
+
+
+def text_of(column: pd.Series | pd.Index) -> NDArray[np.object_]:
+    codes, distinct = pd.factorize(column)
+    texts = [
+        str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell).strip()
+        for cell in distinct.tolist()
+    ]
+    return np.array([*texts, ""], object)[codes]

@@ -134,8 +134,5 @@ def _parse(
     except pd.errors.ParserError:
         cells = pd.DataFrame()
     if len(cells) != len(lines):
-        unclosed = next((line for line in lines if line.text.count('"') % 2), lines[0])
-        raise GenewireError(
-            f"{source}, line {unclosed.number}: a quotation mark is not closed. Mend the line."
-        )
+        raise dialect.unclosed_quote(lines, source)
     return cells

@@ -32,6 +32,13 @@ def count_cells(text: str, separator: str) -> tuple[int, int]:
     return text.count(separator) + 1, text.rstrip(separator + " ").count(separator) + 1
 
 
+def unclosed_quote(lines: list[Line], source: str) -> GenewireError:
+    unclosed = next((line for line in lines if line.text.count('"') % 2), lines[0])
+    return GenewireError(
+        f"{source}, line {unclosed.number}: a quotation mark is not closed. Mend the line."
+    )
+
+
 def preview(lines: list[Line]) -> list[Line]:
     """Lines from all over the file, enough to judge its dialect by."""
     wanted = max(10, _PREVIEW_CHARACTERS // len(lines[len(lines) // 2].text))
@@ -50,6 +57,18 @@ def find_separator(lines: list[Line], source: str) -> str:
         f"{source}: found no table of numbers. Give a header and one row for each gene, "
         "separated by tabs, commas or semicolons."
     )
+
+
+def find_text_separator(texts: list[str]) -> str:
+    """For a table that need hold no numbers: the separator that most lines have, most evenly."""
+
+    def support(separator: str) -> int:
+        widths = [count_cells(text, separator)[0] for text in texts]
+        several = [width for width in widths if width > 1]
+        return len(several) + several.count(mode(several)) if 2 * len(several) > len(texts) else 0
+
+    best = max(SEPARATORS, key=support)
+    return best if support(best) else " " if support(" ") else "\t"
 
 
 def _numbers_in_even_rows(lines: list[Line], separator: str) -> int:

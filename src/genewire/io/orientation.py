@@ -8,6 +8,7 @@ from genewire.io.vocabulary import (
     SAMPLE_LABEL,
     look_like_genes,
     look_like_samples,
+    loosely,
     names_labels,
 )
 from genewire.model.errors import GenewireError
@@ -36,10 +37,19 @@ class Orientation(NamedTuple):
     reason: str
 
 
-def find_orientation(axes: Axes, known_genes: Collection[str], source: str) -> Orientation:
-    """Known genes settle it. Else the labels must agree; the shape counts only after them."""
-    if by_known_genes := _by_known_genes(axes, known_genes):
-        return by_known_genes
+class Known(NamedTuple):
+    """Names from the user's other files, such as regulators and the sample table."""
+
+    genes: Collection[str] = ()
+    samples: Collection[str] = ()
+
+
+def find_orientation(axes: Axes, known: Known, source: str) -> Orientation:
+    """Known names settle it. Else the labels must agree; the shape counts only after them."""
+    if by_known_names := _by_known_genes(axes, known.genes) or _by_known_samples(
+        axes, known.samples
+    ):
+        return by_known_names
     by_name, by_shape = _by_column_name(axes), _by_shape(axes)
     clues = [clue for clue in (by_name, _by_identifiers(axes), _by_bare_axis(axes)) if clue]
     if by_shape and (not clues or (not by_name and _outweighs(axes, clues))):
@@ -64,6 +74,18 @@ def _by_known_genes(axes: Axes, known_genes: Collection[str]) -> Orientation | N
         len(wanted.intersection(map(str.casefold, labels))) for labels in (axes.rows, axes.columns)
     )
     return _where(in_rows > 2 * in_columns, in_columns > 2 * in_rows, "the listed genes are there")
+
+
+def _by_known_samples(axes: Axes, known_samples: Collection[str]) -> Orientation | None:
+    """Most of an axis or of the list must match, since both can hold mere numbers."""
+    wanted = set(map(loosely, known_samples))
+    if not wanted:
+        return None
+    in_rows, in_columns = (
+        2 * len(wanted.intersection(map(loosely, labels))) > min(len(wanted), len(labels))
+        for labels in (axes.rows, axes.columns)
+    )
+    return _where(in_columns, in_rows, "the listed samples are on the other axis")
 
 
 def _by_column_name(axes: Axes) -> Orientation | None:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from genewire.io.cells import text_of
+
 
 @dataclass(frozen=True)
 class Table:
@@ -35,8 +37,7 @@ class Table:
         return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
 
     def text_of(self, column: int) -> list[str]:
-        cells = self.cells.iloc[:, column].to_numpy(object, na_value="")
-        return [str(cell).strip() for cell in cells]
+        return list(text_of(self.cells.iloc[:, column]))
 
 
 def table_of_frame(frame: pd.DataFrame, source: str) -> Table:

@@ -1,6 +1,8 @@
 """The lines of a text file, compressed or not."""
 
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from lzma import LZMAError
 from pathlib import Path
 from typing import NamedTuple
@@ -20,21 +22,42 @@ class Line(NamedTuple):
     text: str
 
 
-def read_lines(path: Path) -> list[Line]:
-    """The lines that hold more than separators and white space; at least one."""
+@contextmanager
+def reporting_faults(path: Path, *faults: type[Exception]) -> Iterator[None]:
+    """Report a failure to read the file. `faults` are what its library raises for a damaged one."""
+    faults += (OSError, EOFError, zlib.error, LZMAError)
     try:
-        with xopen(path, "rb", threads=0) as file:
-            content = file.read()
+        yield
     except FileNotFoundError:
         raise GenewireError(f"{path}: there is no such file. Check the path.") from None
-    except (OSError, EOFError, zlib.error, LZMAError) as error:
+    except GenewireError:
+        raise
+    except faults as error:
         cause = getattr(error, "strerror", None) or f"it is damaged or incomplete ({error})"
         raise GenewireError(f"{path}: cannot be read: {cause}.") from None
+
+
+def read_text(path: Path) -> str:
+    """The whole file, with every line ending as a line feed."""
+    with reporting_faults(path), xopen(path, "rb", threads=0) as file:
+        content = file.read()
     decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
     if decoded is None or "\0" in str(decoded):
         raise GenewireError(f"{path}: this is not a text file. Save it as CSV or TSV, in UTF-8.")
-    texts = str(decoded).replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    lines = [Line(number, text) for number, text in enumerate(texts, 1) if text.strip(' \t,;|"')]
+    return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_lines(path: Path) -> list[Line]:
+    """The lines that hold more than separators and white space; at least one."""
+    lines = filled_lines(read_text(path).split("\n"))
     if not lines:
-        raise GenewireError(f"{path}: the file is empty. Check that it was saved whole.")
+        raise empty_file(path)
     return lines
+
+
+def filled_lines(texts: list[str]) -> list[Line]:
+    return [Line(number, text) for number, text in enumerate(texts, 1) if text.strip(' \t,;|"')]
+
+
+def empty_file(path: Path) -> GenewireError:
+    return GenewireError(f"{path}: the file is empty. Check that it was saved whole.")

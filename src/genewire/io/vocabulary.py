@@ -10,9 +10,14 @@ class Words:
     def __init__(self, pattern: str) -> None:
         self._pattern = re.compile(pattern, re.VERBOSE)
 
+    def __or__(self, other: "Words") -> "Words":
+        return Words(f"{self._pattern.pattern}|{other._pattern.pattern}")
+
     def __contains__(self, name: str) -> bool:
         return self._pattern.fullmatch(re.sub(r"[\W_]", "", name.lower())) is not None
 
+
+_TIME = r"time(points?)?(in)?(s|sec|min|minutes|h|hrs?|hours|d|days)?"
 
 GENE_LABEL = Words(
     r"""(ensembl|entrez|ncbi|hgnc|mgi|affy|external)?
@@ -21,10 +26,11 @@ GENE_LABEL = Words(
         |(ensembl|entrez|refseq|uniprot)(id)?|idref|hugosymbol"""
 )
 SAMPLE_LABEL = Words(
-    r"""(samples?|cells?|patient|subject|individual|mouse|mice|array|run|library)(ids?|names?)?
-        |strain|time(point)?|condition|experiment|barcode"""
+    rf"""(samples?|cells?|patient|subject|individual|mouse|mice|array|run|library)(ids?|names?)?
+        |strain|{_TIME}|condition|experiment|barcode"""
 )
 ANY_LABEL = Words(r"ids?|names?|index|row(names?)?|identifier|accession|x?|unnamed0")
+TIME = Words(_TIME)
 TOTALS = Words(r"(grand)?totals?|sum|mean|average")
 
 WHOLE_GENE_ANNOTATION = Words(
@@ -41,7 +47,7 @@ ANY_GENE_ANNOTATION = Words(
         |log2?(fc|foldchange)|p(val|value|adj)|adjpval|fdr|qvalue"""
 )
 SAMPLE_ANNOTATION = Words(
-    r"time(point)?|days?|hours?|age|sex|gender|batch|group|class|label|dose|weight|replicate|series"
+    rf"{_TIME}|days?|hours?|age|sex|gender|batch|group|class|label|dose|weight|replicate|series"
 )
 
 _GENE_ID = re.compile(
@@ -63,6 +69,11 @@ _GENE_SYMBOL = re.compile(r"[A-Za-z][A-Za-z0-9-]{1,11}")
 def names_labels(name: str) -> bool:
     """Whether a column of this name holds the identifiers of genes or of samples."""
     return name in GENE_LABEL or name in SAMPLE_LABEL
+
+
+def loosely(name: str) -> str:
+    """What is left of a name in any letter case, and after R has made it syntactic."""
+    return re.sub(r"^x(?=\d)|[\W_]", "", name.casefold())
 
 
 def stem(name: str) -> str:
