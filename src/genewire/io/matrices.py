@@ -1,14 +1,16 @@
-"""Tables and matrices as files."""
+"""The gene × gene matrix as a file, and back."""
 
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
 from genewire.compute.tiles import spans
+from genewire.io.tables import Schema, quoted, read_cells
 from genewire.model.arrays import Ints, Singles
 
 _DECIMALS = 7
@@ -17,31 +19,32 @@ _CELLS_PER_TASK = 2**18
 _TAB, _MINUS, _POINT, _ZERO, _N, _A = b"\t-.0NA"
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
-    """Tab-separated, with the index as first column if it has a name."""
-    with_index = table.index.name is not None
-    table.to_csv(
-        path, sep="\t", index=with_index, float_format="%.8g", na_rep="NA", lineterminator="\n"
-    )
-
-
-def write_matrix(matrix: pd.DataFrame, path: Path, engine: Engine) -> None:
+def write_matrix(matrix: pd.DataFrame, path: Path, engine: Engine) -> Schema:
     """A float32 matrix with entries in [−1, 1], as ``.npy`` or else as labelled text."""
-    values = matrix.to_numpy()
+    values, genes = matrix.to_numpy(), matrix.index.tolist()
     with path.open("wb") as file:
         if path.suffix.lower() == ".npy":
             np.save(file, values)
-            return
-        labels = [_quoted(label).encode() for label in matrix.index]
-        file.write(b"\t".join([b"gene", *labels]) + b"\n")
-        parts = spans(len(values), max(1, _CELLS_PER_TASK // len(values)))
-        texts = engine.map(_rows_as_text, (values, labels), parts)
-        for _, text in engine.track(texts, len(parts), "Writing"):
-            file.write(text)
+        else:
+            labels = [label.encode() for label in quoted(pa.array(genes)).to_pylist()]
+            file.write(b"\t".join([b"gene", *labels]) + b"\n")
+            parts = spans(len(values), max(1, _CELLS_PER_TASK // len(values)))
+            texts = engine.map(_rows_as_text, (values, labels), parts)
+            for _, text in engine.track(texts, len(parts), "Writing"):
+                file.write(text)
+    return {"genes": genes, "axis_names": [matrix.index.name, matrix.columns.name]}
 
 
-def _quoted(label: str) -> str:
-    return '"' + label.replace('"', '""') + '"' if set(label) & set('\t\r\n"') else label
+def read_matrix(path: Path, schema: Schema) -> pd.DataFrame:
+    """The matrix that `write_matrix` was given; from text, to seven decimals."""
+    genes = schema["genes"]
+    if path.suffix.lower() == ".npy":
+        values = np.load(path)
+    else:
+        cells = read_cells(path, [pa.string(), *[pa.float32()] * len(genes)])
+        values = cells.remove_column(0).to_pandas().to_numpy()
+    rows, columns = (pd.Index(genes, name=name) for name in schema["axis_names"])
+    return pd.DataFrame(values, rows, columns, copy=False)
 
 
 def _rows_as_text(shared: tuple[Singles, list[bytes]], rows: slice) -> bytes:
