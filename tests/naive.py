@@ -3,10 +3,45 @@
 from itertools import combinations
 
 import numpy as np
+from scipy.stats import rankdata
 
 
 def pearson(x, y):
     return np.corrcoef(x, y)[0, 1]
+
+
+def spearman(x, y):
+    return pearson(rankdata(x), rankdata(y))
+
+
+def bicor(x, y, max_p_outliers=1):
+    def weighted(values):
+        deviations = values - np.median(values)
+        if (spread := np.median(np.abs(deviations))) == 0:
+            return values - values.mean()
+        u = deviations / (9 * spread)
+        low, high = np.quantile(u, [max_p_outliers, 1 - max_p_outliers])
+        u /= np.where(u < 0, max(1, -2 * low), max(1, 2 * high))
+        return deviations * (1 - u**2) ** 2 * (np.abs(u) < 1)
+
+    a, b = weighted(x), weighted(y)
+    return a @ b / np.sqrt((a @ a) * (b @ b))
+
+
+def binned_information(x, y, bins=None):
+    bins = min(bins, len(x)) if bins else int(np.sqrt(len(x)))
+    width, spare = divmod(len(x), bins)
+
+    def binned(values):
+        cuts = [np.sort(values)[k * width + (k <= spare) - 1] for k in range(1, bins)]
+        return np.searchsorted(cuts, values)
+
+    def entropy(codes):
+        shares = np.unique(codes, return_counts=True)[1] / len(codes)
+        return -shares @ np.log(shares)
+
+    a, b = binned(x), binned(y)
+    return entropy(a) + entropy(b) - entropy(a * bins + b)
 
 
 def dcor(x, y):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,15 +14,30 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Measure:
-    """A symmetric measure of association with magnitudes in [0, 1].
+    """A symmetric measure of association.
 
-    `prepare` takes genes × samples, NaN where missing, and returns the gene × gene matrix.
+    Attributes
+    ----------
+    prepare
+        Takes genes × samples, NaN where missing, and returns the gene × gene matrix.
+    in_nats
+        Whether the values are information, from 0 up. Otherwise their magnitudes are at most 1.
+    parameters
+        The options that this measure alone reads, which are keywords of `prepare`.
     """
 
     name: str
     title: str
-    signed: bool
-    prepare: Callable[[Floats], TiledMatrix]
+    prepare: Callable[..., TiledMatrix]
+    signed: bool = False
+    in_nats: bool = False
+    parameters: tuple[str, ...] = ()
+
+    def bounded(self) -> Measure:
+        """The measure on the scale of a correlation, as an adjacency needs it."""
+        if not self.in_nats:
+            return self
+        return replace(self, prepare=partial(_as_correlation, self.prepare), in_nats=False)
 
 
 def _pearson(values: Floats) -> TiledMatrix:
@@ -30,13 +46,69 @@ def _pearson(values: Floats) -> TiledMatrix:
     return Pearson(values)
 
 
+def _spearman(values: Floats) -> TiledMatrix:
+    from genewire.association.spearman import Spearman
+
+    return Spearman(values)
+
+
+def _bicor(
+    values: Floats, max_p_outliers: float = 1, pearson_fallback: str = "individual"
+) -> TiledMatrix:
+    from genewire.association.bicor import Bicor
+
+    bicor = Bicor(values, max_p_outliers, fall_back=pearson_fallback != "none")
+    return _pearson(values) if pearson_fallback == "all" and bicor.lacks_spread.any() else bicor
+
+
 def _distance_correlation(values: Floats) -> TiledMatrix:
     from genewire.association.distance_correlation import DistanceCorrelation
 
     return DistanceCorrelation(values)
 
 
-PEARSON = Measure("pearson", "Pearson correlation", signed=True, prepare=_pearson)
-DCOR = Measure("dcor", "distance correlation", signed=False, prepare=_distance_correlation)
+def _gaussian(correlation: Callable[[Floats], TiledMatrix], values: Floats) -> TiledMatrix:
+    from genewire.association.information import GaussianInformation
 
-MEASURES = {measure.name: measure for measure in (PEARSON, DCOR)}
+    return GaussianInformation(correlation(values))
+
+
+def _binned(values: Floats, bins: int | None = None) -> TiledMatrix:
+    from genewire.association.information import BinnedInformation
+
+    return BinnedInformation(values, bins)
+
+
+def _as_correlation(information: Callable[[Floats], TiledMatrix], values: Floats) -> TiledMatrix:
+    from genewire.association.information import InformationCorrelation
+
+    return InformationCorrelation(information(values))
+
+
+PEARSON = Measure("pearson", "Pearson correlation", _pearson, signed=True)
+SPEARMAN = Measure("spearman", "Spearman correlation", _spearman, signed=True)
+BICOR = Measure(
+    "bicor",
+    "biweight midcorrelation",
+    _bicor,
+    signed=True,
+    parameters=("max_p_outliers", "pearson_fallback"),
+)
+DCOR = Measure("dcor", "distance correlation", _distance_correlation)
+MI_PEARSON = Measure(
+    "mi-pearson", "Gaussian mutual information", partial(_gaussian, _pearson), in_nats=True
+)
+MI_SPEARMAN = Measure(
+    "mi-spearman",
+    "Gaussian mutual information of ranks",
+    partial(_gaussian, _spearman),
+    in_nats=True,
+)
+MI_BINNED = Measure(
+    "mi-binned", "binned mutual information", _binned, in_nats=True, parameters=("bins",)
+)
+
+MEASURES = {
+    measure.name: measure
+    for measure in (PEARSON, SPEARMAN, BICOR, DCOR, MI_PEARSON, MI_SPEARMAN, MI_BINNED)
+}

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from genewire.compute.tiles import Tile
 from genewire.model.arrays import Floats, Ints, Mask
 
 MIN_SHARED_SAMPLES = 3
@@ -34,6 +35,13 @@ class Gaps(NamedTuple):
     def any_in(self, genes: slice) -> bool:
         return bool(self.starts[genes.stop] > self.starts[genes.start])
 
+    def pairs_in(self, tile: Tile) -> tuple[Mask, Ints, Ints]:
+        """Where in the tile either gene has a gap, and the two genes of each such entry."""
+        rows, cols = (np.diff(self.starts[span.start : span.stop + 1]) > 0 for span in tile)
+        affected = rows[:, None] | cols
+        first, second = np.nonzero(affected)
+        return affected, first + tile.rows.start, second + tile.cols.start
+
 
 def unit_rows(values: Floats) -> Floats:
     """Rows centred and scaled to length 1 over their observed values; 0 where missing."""
@@ -41,12 +49,13 @@ def unit_rows(values: Floats) -> Floats:
     rows = np.array(values, order="C")
     rows[~observed] = 0
     # Scaling first keeps squares from overflowing, and makes a constant row centre to exactly 0.
-    rows /= _nonzero(np.abs(rows).max(axis=1, keepdims=True))
-    rows -= rows.sum(axis=1, keepdims=True) / _nonzero(observed.sum(axis=1, keepdims=True))
+    rows /= nonzero(np.abs(rows).max(axis=1, keepdims=True))
+    rows -= rows.sum(axis=1, keepdims=True) / nonzero(observed.sum(axis=1, keepdims=True))
     rows *= observed
-    rows /= _nonzero(np.linalg.norm(rows, axis=1, keepdims=True))
+    rows /= nonzero(np.linalg.norm(rows, axis=1, keepdims=True))
     return rows
 
 
-def _nonzero(divisor: Floats) -> Floats:
+def nonzero(divisor: Floats) -> Floats:
+    """1 in place of 0, for dividing what is 0 there too."""
     return np.where(divisor == 0, 1, divisor)

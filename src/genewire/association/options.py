@@ -1,9 +1,11 @@
 """The choice of measure, and the measures' parameters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from genewire.association.catalogue import MEASURES, PEARSON, Measure
-from genewire.model.options import Options, option
+from genewire.model.errors import GenewireError
+from genewire.model.options import Options, flag, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,9 +14,36 @@ class MeasureOptions(Options):
 
     measure: str | None = option(
         None,
-        "How the tie between two genes is measured. Default: pearson, but dcor for dcntc.",
+        "How the tie between two genes is measured. Default: pearson, or an edge method's own.",
         choices=tuple(MEASURES),
     )
+    max_p_outliers: float | None = option(
+        None,
+        "In bicor, the largest share of samples on each side that count as outliers. Default: 1.",
+        within=(0, 1),
+    )
+    pearson_fallback: str | None = option(
+        None,
+        "In bicor, if a gene's median absolute deviation is 0: use Pearson for that gene "
+        "(individual, the default), for all genes, or score it 0 (none).",
+        choices=("individual", "all", "none"),
+    )
+    bins: int | None = option(
+        None,
+        "In mi-binned, the number of bins. Default: the root of the number of samples.",
+        within=(2, 256),
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for measure in MEASURES.values():
+            for name in measure.parameters:
+                if getattr(self, name) is not None and self.measure != measure.name:
+                    raise GenewireError(f"{flag(name)} needs --measure {measure.name}.")
 
     def chosen_measure(self, usual: Measure = PEARSON) -> Measure:
-        return usual if self.measure is None else MEASURES[self.measure]
+        """The measure asked for, else `usual`, with its parameters filled in."""
+        measure = usual if self.measure is None else MEASURES[self.measure]
+        values = {name: getattr(self, name) for name in measure.parameters}
+        given = {name: value for name, value in values.items() if value is not None}
+        return replace(measure, prepare=partial(measure.prepare, **given))

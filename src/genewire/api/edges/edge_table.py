@@ -10,7 +10,7 @@ import pandas as pd
 from genewire.api.data import Data
 from genewire.api.edges.options import InferOptions
 from genewire.api.job import Job
-from genewire.association.rank_sign import spearman_signs
+from genewire.association.ranks import spearman_signs
 from genewire.inference.catalogue import Method, Problem, choose_method
 from genewire.inference.edges import orient
 from genewire.io.gene_lists import read_gene_list

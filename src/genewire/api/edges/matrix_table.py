@@ -24,6 +24,6 @@ def matrix_table(chosen: Measure, data: Data, job: Job[Any]) -> pd.DataFrame:
             if tile.rows == tile.cols:
                 block = np.triu(block, 1) + np.triu(block, 1).T
             matrix[tile.rows, tile.cols], matrix[tile.cols, tile.rows] = block, block.T
-        np.fill_diagonal(matrix, 1)
+        np.fill_diagonal(matrix, 0 if chosen.in_nats else 1)
         matrix[aside] = matrix[:, aside] = np.nan
     return pd.DataFrame(matrix, genes.rename("gene"), genes, copy=False)

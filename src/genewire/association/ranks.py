@@ -1,0 +1,140 @@
+"""Kernels on ranks. A pair's genes are ranked afresh on the samples that both have."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from genewire.association.gaps import MIN_SHARED_SAMPLES
+from genewire.compute.jit import kernel
+from genewire.model.arrays import Floats, Ints, Singles
+
+Levels = NDArray[np.uint32]
+"""Genes × samples: 1 for a gene's lowest value, 2 for its next, and so on; 0 where missing."""
+
+_UNIT = 2**32
+"""Entropies are summed as whole multiples of 1/_UNIT, so that the order of cells cannot matter."""
+
+
+def levels_of(values: Floats) -> Levels:
+    order = np.argsort(values, axis=1)
+    ordered = np.take_along_axis(values, order, axis=1)
+    rising = np.cumsum(ordered != np.roll(ordered, 1, axis=1), axis=1)
+    levels = np.empty(values.shape, np.uint32)
+    np.put_along_axis(levels, order, np.maximum(rising, 1) * ~np.isnan(ordered), axis=1)
+    return levels
+
+
+def spearman_signs(values: Floats, first: Ints, second: Ints) -> Ints:
+    """The sign (−1, 0 or 1) of each listed pair's Spearman correlation."""
+    return np.sign(rank_correlations(levels_of(values), first, second)).astype(np.int64)
+
+
+@kernel
+def centred_ranks(levels: Levels) -> Floats:
+    """Twice each rank's distance from the mean rank, a whole number; 0 where missing."""
+    ranks, tally = np.empty(levels.shape), np.empty(levels.shape[1] + 1, np.int64)
+    for gene in range(len(levels)):
+        _rank(levels[gene], levels[gene], tally, ranks[gene])
+    return ranks
+
+
+@kernel
+def rank_correlations(levels: Levels, first: Ints, second: Ints) -> Floats:
+    """Spearman's correlation for each listed pair."""
+    samples = levels.shape[1]
+    x, y, tally = np.empty(samples), np.empty(samples), np.empty(samples + 1, np.int64)
+    correlations = np.zeros(len(first))
+    for pair in range(len(first)):
+        shared = _rank(levels[first[pair]], levels[second[pair]], tally, x)
+        _rank(levels[second[pair]], levels[first[pair]], tally, y)
+        xy = xx = yy = 0.0
+        for k in range(samples):
+            xy += x[k] * y[k]
+            xx += x[k] * x[k]
+            yy += y[k] * y[k]
+        if shared >= MIN_SHARED_SAMPLES and xx * yy > 0:
+            correlations[pair] = xy / math.sqrt(xx * yy)
+    return correlations
+
+
+@kernel
+def _tally(own: Levels, other: Levels, tally: Ints) -> int:
+    """Count the shared samples at each level. Returns their number."""
+    tally[:] = 0
+    for k in range(len(own)):
+        tally[own[k]] += other[k] > 0
+    tally[0] = 0
+    return int(tally.sum())
+
+
+@kernel
+def _rank(own: Levels, other: Levels, tally: Ints, ranks: Floats) -> int:
+    shared, below = _tally(own, other, tally), 0
+    for level in range(1, len(tally)):
+        tied = tally[level]
+        tally[level] = 2 * below + tied - shared
+        below += tied
+    for k in range(len(own)):
+        ranks[k] = tally[own[k]] * (other[k] > 0)
+    return shared
+
+
+@kernel
+def binned_information(rows: Levels, cols: Levels, bins: int) -> Singles:
+    """Rows × columns: mutual information in nats, over bins of about equal frequency.
+
+    With `bins` 0, their number is the root of the number of samples.
+    """
+    samples = rows.shape[1]
+    counts = np.arange(samples + 1)
+    n_log_n = (counts * np.log(np.maximum(counts, 1)) * _UNIT + 0.5).astype(np.int64)
+    most_bins = bins or int(math.sqrt(samples))
+    tally, cells = np.empty(samples + 1, np.int64), np.zeros(most_bins**2, np.uint32)
+    codes = np.empty((len(rows) + len(cols) + 2, samples), np.uint32)
+    marginal, complete = np.empty(len(codes), np.int64), np.empty(len(codes), np.bool_)
+    for gene in range(len(codes) - 2):
+        own = rows[gene] if gene < len(rows) else cols[gene - len(rows)]
+        shared, marginal[gene] = _bin(own, own, bins, tally, n_log_n, codes[gene])
+        complete[gene] = shared == samples
+
+    information = np.zeros((len(rows), len(cols)), np.float32)
+    for i in range(len(rows)):
+        for j in range(len(cols)):
+            x, y, shared = i, len(rows) + j, samples
+            if not (complete[x] and complete[y]):
+                x, y = len(codes) - 2, len(codes) - 1
+                shared, marginal[x] = _bin(rows[i], cols[j], bins, tally, n_log_n, codes[x])
+                shared, marginal[y] = _bin(cols[j], rows[i], bins, tally, n_log_n, codes[y])
+            for k in range(shared):
+                cells[codes[x, k] * np.uint32(most_bins) + codes[y, k]] += 1
+            total = n_log_n[shared] - marginal[x] - marginal[y]
+            for cell in range(len(cells)):
+                total += n_log_n[cells[cell]]
+                cells[cell] = 0
+            if shared >= MIN_SHARED_SAMPLES and total > len(cells):  # more than rounding
+                information[i, j] = total / (_UNIT * shared)
+    return information
+
+
+@kernel
+def _bin(
+    own: Levels, other: Levels, bins: int, tally: Ints, n_log_n: Ints, codes: Levels
+) -> tuple[int, int]:
+    """Put the bins of the shared samples first in `codes`. Returns their number, and Σ n log n."""
+    shared = _tally(own, other, tally)
+    bins = max(1, min(bins, shared) if bins else int(math.sqrt(shared)))
+    width, spare = divmod(shared, bins)
+    below = current = start = total = 0
+    for level in range(1, len(tally)):
+        # As in minet, bin b ends at the value of rank (b + 1)·width, or the next for the first few.
+        while current < bins - 1 and below >= (current + 1) * width + (current < spare):
+            total += n_log_n[below - start]
+            current, start = current + 1, below
+        below += tally[level]
+        tally[level] = current
+    filled = 0
+    for k in range(len(own)):
+        codes[filled] = tally[own[k]]
+        filled += own[k] > 0 and other[k] > 0
+    return shared, total + n_log_n[shared - start]
