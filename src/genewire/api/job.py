@@ -66,7 +66,10 @@ def start(
     destination = None
     if options.output is not None:
         destination = Destination(Path(options.output), kind, files.values(), views or {})
-    inputs = {role: {"path": str(path), "sha256": _digest(path)} for role, path in files.items()}
+    inputs = {
+        role: {"path": str(path.absolute()), "sha256": _digest(path)}
+        for role, path in files.items()
+    }
     with Engine(options.threads, options.memory, options.observer) as engine:
         yield Job(command, kind, options, inputs, destination, engine, Journal(options.observer))
 

@@ -4,6 +4,7 @@ from genewire.api.edges.functions import associate, infer
 from genewire.api.modules.functions import find_modules, network_concepts
 from genewire.api.reading import read
 from genewire.api.study.functions import example, run
+from genewire.io.loading import load
 from genewire.model.errors import GenewireError
 from genewire.model.expression import Expression
 from genewire.model.record import Decision, Observer, Record
@@ -28,6 +29,7 @@ __all__ = [
     "example",
     "find_modules",
     "infer",
+    "load",
     "network_concepts",
     "read",
     "run",
