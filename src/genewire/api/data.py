@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from genewire.api.interpretation.sample_table import traits_of
 from genewire.api.job import Job
 from genewire.api.options import DataOptions
 from genewire.association.gaps import MIN_SHARED_SAMPLES
 from genewire.io.expression import Source, read_expression
+from genewire.io.samples import read_sample_table
 from genewire.model.expression import Expression
 from genewire.model.wording import counted
 from genewire.prepare.preparation import prepare
@@ -17,10 +20,14 @@ from genewire.prepare.preparation import prepare
 
 @dataclass(frozen=True)
 class Data:
-    """The table as it was read, and the part that is analysed, with genes sorted by identifier."""
+    """The table as it was read, and the part that is analysed, with genes sorted by identifier.
+
+    `traits` has a row for each given sample, and columns of floats or text, NaN where missing.
+    """
 
     given: Expression
     analysed: Expression
+    traits: pd.DataFrame
 
 
 def load_data(
@@ -28,7 +35,9 @@ def load_data(
 ) -> Data:
     """`known_genes`, such as regulators, help to tell genes from samples."""
     with job.journal.stage("reading"):
+        table = None if options.samples is None else read_sample_table(options.samples)
         given = read_expression(source, options, job.journal, known_genes)
+        traits = traits_of(given, table, options.sample_column, job.journal)
     with job.journal.stage("preparing"):
         analysed = prepare(given, options, job.journal)
     if gaps := int(np.isnan(analysed.values).sum()):
@@ -37,4 +46,4 @@ def load_data(
             f"that both have, and scores 0 if those are fewer than {MIN_SHARED_SAMPLES}."
         )
         job.journal.decide("missing_values", gaps, message)
-    return Data(given, analysed)
+    return Data(given, analysed, traits)

@@ -1,0 +1,1 @@
+"""Samples, traits, hubs and enrichment."""

@@ -1,0 +1,1 @@
+"""What modules mean: traits, hubs, enrichment and preservation."""

@@ -1,0 +1,151 @@
+"""Gene sets, from GMT files, GO annotation files (GAF), GO slim tables and lists of pairs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from genewire.io.dialect import split
+from genewire.io.rows import column_called, read_rows
+from genewire.io.text import Line, read_lines
+from genewire.io.vocabulary import GENE_LABEL, Words
+from genewire.model.errors import GenewireError
+
+ASPECTS = ("P", "F", "C")
+"""The Gene Ontology's biological process, molecular function and cellular component."""
+
+_GO_ID = re.compile(r"GO:\d{7}")
+_SET_LABEL = Words(r"(gs|(gene)?sets?|terms?|pathways?|go(term)?|category)(ids?|names?)?")
+_ASPECT_OF_PREFIX = {"GOBP": "P", "GOMF": "F", "GOCC": "C"}
+_GAF_COLUMNS, _SLIM_COLUMNS = 13, 6
+
+
+class GeneSet(NamedTuple):
+    """One set. `aspect` is one of `ASPECTS`, or empty."""
+
+    name: str
+    description: str
+    aspect: str
+    genes: frozenset[str]
+
+
+@dataclass(frozen=True)
+class GeneSets:
+    """Sets in order of name. `aliases` gives the other names that the file has for a gene."""
+
+    sets: list[GeneSet]
+    source: str
+    aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    direct_only: bool = False
+    """Whether a gene is listed under a term alone, and not under the term's ancestors too."""
+
+    def genes(self) -> list[str]:
+        return sorted(frozenset().union(*(one.genes for one in self.sets)))
+
+
+class _Entry(NamedTuple):
+    name: str
+    description: str
+    aspect: str
+    genes: Iterable[str]
+    aliases: tuple[str, ...] = ()
+
+
+def read_gene_sets(source: object) -> GeneSets:
+    """Read a path, whose format is told from its contents, or a dict from names to genes."""
+    if isinstance(source, Mapping):
+        entries = (_Entry(str(name), "", "", map(str, genes)) for name, genes in source.items())
+        return _collect(entries, "--gene-sets")
+    if not isinstance(source, str | PathLike):
+        raise GenewireError(f"Gene sets must be a path or a dict, not {type(source).__name__}.")
+    path = Path(source)
+    lines = [line for line in read_lines(path) if not line.text.startswith(("!", "#"))]
+    some = [split(line.text, "\t") for line in lines[-20:]]
+    if any(len(cells) >= _GAF_COLUMNS and _is_term(cells[4], cells[8]) for cells in some):
+        return _collect(_gaf_entries(lines, path), str(path), direct_only=True)
+    if any(len(cells) >= _SLIM_COLUMNS and _is_term(cells[5], cells[3]) for cells in some):
+        return _collect(_slim_entries(lines), str(path))
+    if ".gmt" in map(str.lower, path.suffixes) or len({len(cells) for cells in some}) > 1:
+        return _collect(_gmt_entries(lines), str(path))
+    return _collect(_table_entries(path), str(path))
+
+
+def _is_term(identifier: str, aspect: str) -> bool:
+    return aspect in ASPECTS and _GO_ID.fullmatch(identifier) is not None
+
+
+def _gaf_entries(lines: list[Line], path: Path) -> Iterator[_Entry]:
+    """Without negated annotations, and without ND, which says that nothing is known."""
+    for line in lines:
+        cells = line.text.split("\t")
+        if len(cells) < _GAF_COLUMNS:
+            raise GenewireError(
+                f"{path}, line {line.number}: {len(cells)} columns, where a GAF file has 15 or "
+                "17. Check that it was saved whole."
+            )
+        if "NOT" not in cells[3].split("|") and cells[6] != "ND":
+            aliases = (cells[1], *cells[10].split("|"))
+            yield _Entry(cells[4], "", cells[8], [cells[2] or cells[1]], aliases)
+
+
+def _slim_entries(lines: list[Line]) -> Iterator[_Entry]:
+    """The Saccharomyces Genome Database's layout: ORF, symbol, SGD id, aspect, term, GO id."""
+    for line in lines:
+        cells = split(line.text, "\t")
+        if len(cells) >= _SLIM_COLUMNS and _is_term(cells[5], cells[3]):
+            yield _Entry(cells[5], cells[4], cells[3], cells[:1], (cells[1], cells[2]))
+
+
+def _gmt_entries(lines: list[Line]) -> Iterator[_Entry]:
+    separator = max("\t,;", key=lambda mark: sum(mark in line.text for line in lines))
+    for line in lines:
+        name, description, *genes = [*split(line.text, separator), ""]
+        if description in ASPECTS:
+            yield _Entry(name, "", description, genes)
+        else:
+            description = "" if description.casefold() == "na" else description
+            yield _Entry(name, description, _ASPECT_OF_PREFIX.get(name[:4], ""), genes)
+
+
+def _table_entries(path: Path) -> Iterator[_Entry]:
+    """Pairs of a set and a gene: in columns so called, or else in a table's only two."""
+    rows = read_rows(path)
+    header = rows[0][1]
+    name, gene = column_called(_SET_LABEL, header), column_called(GENE_LABEL, header)
+    if name is not None and gene is not None:
+        shift = len(rows[-1][1]) == len(header) + 1  # R writes no name above row labels
+        rows, name, gene = rows[1:], name + shift, gene + shift
+    elif len(header) == 2:
+        name, gene = (1, 0) if _GO_ID.fullmatch(rows[-1][1][-1]) else (0, 1)
+    else:
+        yield from _gmt_entries([line for line, _ in rows])
+        return
+    for _, cells in rows:
+        if len(cells) > max(name, gene):
+            yield _Entry(cells[name], "", "", [cells[gene]])
+
+
+def _collect(entries: Iterable[_Entry], source: str, direct_only: bool = False) -> GeneSets:
+    """Entries of the same name make one set."""
+    first: dict[str, _Entry] = {}
+    members: dict[str, set[str]] = defaultdict(set)
+    aliases: dict[str, tuple[str, ...]] = {}
+    for entry in entries:
+        first.setdefault(entry.name, entry)
+        members[entry.name].update(entry.genes)
+        if entry.aliases and (gene := next(iter(entry.genes))) not in aliases:
+            aliases[gene] = tuple(filter(None, entry.aliases))
+    sets = [
+        GeneSet(name, first[name].description, first[name].aspect, frozenset(genes))
+        for name in sorted(first)
+        if name and (genes := members[name] - {""})
+    ]
+    if not sets:
+        raise GenewireError(
+            f"{source}: found no gene sets. Give a GMT file (on each line a name, a description "
+            "and genes, separated by tabs), a GAF file, a GO slim table, or columns set and gene."
+        )
+    return GeneSets(sets, source, aliases, direct_only)

@@ -1,0 +1,110 @@
+"""The sample table: what is known about each sample."""
+
+import re
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from genewire.io.cells import MISSING, is_number, parse_number
+from genewire.io.rows import read_rows
+from genewire.model.errors import GenewireError
+from genewire.model.record import Journal
+from genewire.model.wording import a_few
+
+_MISSING = {word.casefold() for word in MISSING} - {"none"} | {"-", "--", ".", "?", "<na>"}
+"""``None`` is left out, because it is a level of a treatment."""
+
+_GENOTYPE = re.compile(r"(([a-z])\2)+", re.IGNORECASE)
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_MOSTLY = 0.8
+_LEAST_DISTINCT_NUMBERS = 5
+"""With fewer, numbers beside words are levels: 1, 2, 3, control."""
+
+
+class SampleTable(NamedTuple):
+    """Cells under distinct column names, before it is known which column names the samples."""
+
+    cells: pd.DataFrame
+    source: str
+
+    def names(self) -> set[str]:
+        """What may be the samples' names."""
+        return {str(cell) for cell in self.cells.to_numpy(object).ravel()}
+
+
+def read_sample_table(source: object) -> SampleTable:
+    """A file's cells as literal text, or a DataFrame's as they are, with its index in front."""
+    if isinstance(source, pd.DataFrame | pd.Series):
+        frame = pd.DataFrame(source)
+        if frame.index.name is not None or not frame.index.equals(pd.RangeIndex(len(frame))):
+            frame = frame.reset_index(allow_duplicates=True)
+        names = distinct_names(list(map(str, frame.columns)))
+        return SampleTable(frame.set_axis(names, axis=1), "--samples")
+    if not isinstance(source, str | PathLike):
+        raise GenewireError(f"--samples must be a path or a DataFrame, not {source!r:.40}.")
+    (_, header), *body = read_rows(Path(source))
+    if not body:
+        raise GenewireError(f"{source}: expected a header, and a row for each sample.")
+    if all(len(cells) == len(header) + 1 for _, cells in body) and any(c[-1] for _, c in body):
+        header = ["", *header]  # R writes no name above row labels
+    for line, cells in body:
+        if any(cells[len(header) :]):
+            raise GenewireError(
+                f"{source}, line {line.number}: {len(cells)} cells under a header of "
+                f"{len(header)}. Put quotes around cells that hold the separator."
+            )
+    rows = [(cells + [""] * len(header))[: len(header)] for _, cells in body]
+    return SampleTable(pd.DataFrame(rows, columns=distinct_names(header)), str(source))
+
+
+def distinct_names(names: list[str]) -> list[str]:
+    """Column names, with the column's number in place of none and after a repeat."""
+    return [
+        name if name and name not in names[:at] else f"{name or 'column'}_{at + 1}"
+        for at, name in enumerate(names)
+    ]
+
+
+def typed(cells: pd.DataFrame, journal: Journal) -> pd.DataFrame:
+    """Each column as numbers, or else as text; NaN where a value is missing."""
+    columns = {name: _typed(cells[name], journal) for name in cells}
+    return pd.DataFrame(columns, index=cells.index)
+
+
+def _typed(column: "pd.Series[Any]", journal: Journal) -> "pd.Series[Any]":
+    if column.dtype.kind in "iuf":
+        numbers = column.astype(float)
+        return numbers.where(numbers.abs() < float("inf"))
+    text = column.astype(object).where(column.notna(), "").astype(str).str.strip()
+    cells = [cell for cell in text.unique() if cell.casefold() not in _MISSING]
+    values = _numbers(cells)
+    words = [cell for cell in cells if cell not in values]
+    if words:
+        mostly = text.isin(list(values)).sum() >= _MOSTLY * text.isin(cells).sum()
+        if not mostly or len(values) < _LEAST_DISTINCT_NUMBERS:
+            return text.map(_one_spelling(text[text.isin(cells)])).astype(object)
+        message = f"In the column of numbers {column.name}, these count as missing: {a_few(words)}."
+        journal.warn(f"stray_text_{column.name}", words, message)
+    return text.map(values).astype(float)
+
+
+def _numbers(cells: list[str]) -> dict[str, float]:
+    """The cells that are numbers. A comma groups thousands only where the column proves it."""
+    commas = [cell for cell in cells if "," in cell]
+    proven = any("." in cell for cell in cells) or any(cell.count(",") > 1 for cell in commas)
+    whole_beside = any(cell.isdecimal() and int(cell) >= 100 for cell in cells)
+    grouped = all(map(_GROUPED.fullmatch, commas)) and (proven or whole_beside)
+    plain = {cell: (cell.replace(",", "") if grouped else cell).rstrip(" %") for cell in cells}
+    return {cell: parse_number(text) for cell, text in plain.items() if is_number(text)}
+
+
+def _one_spelling(text: "pd.Series[str]") -> dict[str, str]:
+    """Levels that differ only in case get their commonest spelling, but ``Aa`` is not ``aa``."""
+    commonest: dict[str, str] = {}
+    spellings = text.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    return {
+        cell: cell if _GENOTYPE.fullmatch(cell) else commonest.setdefault(cell.casefold(), cell)
+        for cell in spellings
+    }
