@@ -11,9 +11,9 @@ from genewire.api.interpretation.sample_table import traits_of
 from genewire.api.job import Job
 from genewire.api.options import DataOptions
 from genewire.association.gaps import MIN_SHARED_SAMPLES
-from genewire.io.expression import Source, read_expression
+from genewire.io.expression import Source, read_source
 from genewire.io.samples import read_sample_table
-from genewire.model.expression import Expression
+from genewire.model.expression import Expression, SparseExpression
 from genewire.model.wording import counted
 from genewire.prepare.preparation import prepare
 
@@ -25,7 +25,7 @@ class Data:
     `traits` has a row for each given sample, and columns of floats or text, NaN where missing.
     """
 
-    given: Expression
+    given: Expression | SparseExpression
     analysed: Expression
     traits: pd.DataFrame
 
@@ -36,10 +36,13 @@ def load_data(
     """`known_genes`, such as regulators, help to tell genes from samples."""
     with job.journal.stage("reading"):
         table = None if options.samples is None else read_sample_table(options.samples)
-        given = read_expression(source, options, job.journal, known_genes)
+        known_samples = () if table is None else table.names()
+        given = read_source(source, options, job.journal, known_genes, known_samples)
         traits = traits_of(given, table, options.sample_column, job.journal)
     with job.journal.stage("preparing"):
-        analysed = prepare(given, options, job.journal)
+        analysed = prepare(
+            given if isinstance(given, Expression) else given.to_dense(), options, job.journal
+        )
     if gaps := int(np.isnan(analysed.values).sum()):
         message = (
             f"{counted(gaps, 'value')} missing: each pair of genes is measured on the samples "

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from genewire.io.dialect import split
-from genewire.io.rows import column_called, read_rows
+from genewire.io.rows import column_called, read_frame
 from genewire.io.text import Line, read_lines
 from genewire.io.vocabulary import GENE_LABEL, Words
+from genewire.io.workbook import is_workbook
 from genewire.model.errors import GenewireError
 
 ASPECTS = ("P", "F", "C")
@@ -62,15 +63,16 @@ def read_gene_sets(source: object) -> GeneSets:
     if not isinstance(source, str | PathLike):
         raise GenewireError(f"Gene sets must be a path or a dict, not {type(source).__name__}.")
     path = Path(source)
-    lines = [line for line in read_lines(path) if not line.text.startswith(("!", "#"))]
+    lines = [] if is_workbook(path) else read_lines(path)
+    lines = [line for line in lines if not line.text.startswith(("!", "#"))]
     some = [split(line.text, "\t") for line in lines[-20:]]
     if any(len(cells) >= _GAF_COLUMNS and _is_term(cells[4], cells[8]) for cells in some):
         return _collect(_gaf_entries(lines, path), str(path), direct_only=True)
     if any(len(cells) >= _SLIM_COLUMNS and _is_term(cells[5], cells[3]) for cells in some):
         return _collect(_slim_entries(lines), str(path))
-    if ".gmt" in map(str.lower, path.suffixes) or len({len(cells) for cells in some}) > 1:
+    if ".gmt" in map(str.lower, path.suffixes):
         return _collect(_gmt_entries(lines), str(path))
-    return _collect(_table_entries(path), str(path))
+    return _collect(_table_entries(path, lines), str(path))
 
 
 def _is_term(identifier: str, aspect: str) -> bool:
@@ -110,22 +112,16 @@ def _gmt_entries(lines: list[Line]) -> Iterator[_Entry]:
             yield _Entry(name, description, _ASPECT_OF_PREFIX.get(name[:4], ""), genes)
 
 
-def _table_entries(path: Path) -> Iterator[_Entry]:
+def _table_entries(path: Path, lines: list[Line]) -> Iterator[_Entry]:
     """Pairs of a set and a gene: in columns so called, or else in a table's only two."""
-    rows = read_rows(path)
-    header = rows[0][1]
-    name, gene = column_called(_SET_LABEL, header), column_called(GENE_LABEL, header)
-    if name is not None and gene is not None:
-        shift = len(rows[-1][1]) == len(header) + 1  # R writes no name above row labels
-        rows, name, gene = rows[1:], name + shift, gene + shift
-    elif len(header) == 2:
-        name, gene = (1, 0) if _GO_ID.fullmatch(rows[-1][1][-1]) else (0, 1)
-    else:
-        yield from _gmt_entries([line for line, _ in rows])
-        return
-    for _, cells in rows:
-        if len(cells) > max(name, gene):
-            yield _Entry(cells[name], "", "", [cells[gene]])
+    table = read_frame(path, GENE_LABEL)
+    name, gene = column_called(_SET_LABEL, table), column_called(GENE_LABEL, table)
+    if name is None or gene is None:
+        if table.shape[1] != 2:
+            return _gmt_entries(lines)
+        name, gene = (1, 0) if gene == 0 or _GO_ID.fullmatch(table.iloc[:, 1].max()) else (0, 1)
+    groups = table.iloc[:, gene].groupby(table.iloc[:, name])
+    return (_Entry(str(title), "", "", genes) for title, genes in groups)
 
 
 def _collect(entries: Iterable[_Entry], source: str, direct_only: bool = False) -> GeneSets:

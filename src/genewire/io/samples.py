@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from genewire.io.cells import MISSING, is_number, parse_number
-from genewire.io.rows import read_rows
+from genewire.io.cells import MISSING, as_text, is_number, parse_number
+from genewire.io.rows import read_frame
+from genewire.io.vocabulary import SAMPLE_LABEL
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few
@@ -24,39 +25,31 @@ _LEAST_DISTINCT_NUMBERS = 5
 
 
 class SampleTable(NamedTuple):
-    """Cells under distinct column names, before it is known which column names the samples."""
+    """Text under distinct column names, before it is known which column names the samples."""
 
     cells: pd.DataFrame
     source: str
 
     def names(self) -> set[str]:
         """What may be the samples' names."""
-        return {str(cell) for cell in self.cells.to_numpy(object).ravel()}
+        columns = (column for _, column in self.cells.items() if column.is_unique)
+        return {cell for column in columns for cell in column if not is_number(cell)}
 
 
 def read_sample_table(source: object) -> SampleTable:
-    """A file's cells as literal text, or a DataFrame's as they are, with its index in front."""
+    """Read a path, or a DataFrame, whose index becomes its first column."""
     if isinstance(source, pd.DataFrame | pd.Series):
-        frame = pd.DataFrame(source)
+        frame, name = pd.DataFrame(source), "--samples"
         if frame.index.name is not None or not frame.index.equals(pd.RangeIndex(len(frame))):
             frame = frame.reset_index(allow_duplicates=True)
-        names = distinct_names(list(map(str, frame.columns)))
-        return SampleTable(frame.set_axis(names, axis=1), "--samples")
-    if not isinstance(source, str | PathLike):
+        cells = as_text(frame)
+    elif isinstance(source, str | PathLike):
+        cells, name = read_frame(Path(source), SAMPLE_LABEL, header=True), str(source)
+    else:
         raise GenewireError(f"--samples must be a path or a DataFrame, not {source!r:.40}.")
-    (_, header), *body = read_rows(Path(source))
-    if not body:
-        raise GenewireError(f"{source}: expected a header, and a row for each sample.")
-    if all(len(cells) == len(header) + 1 for _, cells in body) and any(c[-1] for _, c in body):
-        header = ["", *header]  # R writes no name above row labels
-    for line, cells in body:
-        if any(cells[len(header) :]):
-            raise GenewireError(
-                f"{source}, line {line.number}: {len(cells)} cells under a header of "
-                f"{len(header)}. Put quotes around cells that hold the separator."
-            )
-    rows = [(cells + [""] * len(header))[: len(header)] for _, cells in body]
-    return SampleTable(pd.DataFrame(rows, columns=distinct_names(header)), str(source))
+    if cells.empty:
+        raise GenewireError(f"{name}: expected a header, and a row for each sample.")
+    return SampleTable(cells.set_axis(distinct_names(list(map(str, cells))), axis=1), name)
 
 
 def distinct_names(names: list[str]) -> list[str]:
@@ -69,15 +62,11 @@ def distinct_names(names: list[str]) -> list[str]:
 
 def typed(cells: pd.DataFrame, journal: Journal) -> pd.DataFrame:
     """Each column as numbers, or else as text; NaN where a value is missing."""
-    columns = {name: _typed(cells[name], journal) for name in cells}
+    columns = {name: _typed(cells[name].fillna(""), journal) for name in cells}
     return pd.DataFrame(columns, index=cells.index)
 
 
-def _typed(column: "pd.Series[Any]", journal: Journal) -> "pd.Series[Any]":
-    if column.dtype.kind in "iuf":
-        numbers = column.astype(float)
-        return numbers.where(numbers.abs() < float("inf"))
-    text = column.astype(object).where(column.notna(), "").astype(str).str.strip()
+def _typed(text: "pd.Series[str]", journal: Journal) -> "pd.Series[Any]":
     cells = [cell for cell in text.unique() if cell.casefold() not in _MISSING]
     values = _numbers(cells)
     words = [cell for cell in cells if cell not in values]
@@ -85,8 +74,8 @@ def _typed(column: "pd.Series[Any]", journal: Journal) -> "pd.Series[Any]":
         mostly = text.isin(list(values)).sum() >= _MOSTLY * text.isin(cells).sum()
         if not mostly or len(values) < _LEAST_DISTINCT_NUMBERS:
             return text.map(_one_spelling(text[text.isin(cells)])).astype(object)
-        message = f"In the column of numbers {column.name}, these count as missing: {a_few(words)}."
-        journal.warn(f"stray_text_{column.name}", words, message)
+        message = f"In the column of numbers {text.name}, these count as missing: {a_few(words)}."
+        journal.warn(f"stray_text_{text.name}", words, message)
     return text.map(values).astype(float)
 
 

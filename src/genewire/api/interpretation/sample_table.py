@@ -7,14 +7,14 @@ from genewire.io.samples import SampleTable, distinct_names, typed
 from genewire.io.vocabulary import SAMPLE_LABEL
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
-from genewire.model.expression import Expression
+from genewire.model.expression import Labelled
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
 from genewire.prepare.matching import match_samples
 
 
 def traits_of(
-    given: Expression, table: SampleTable | None, column: str | None, journal: Journal
+    given: Labelled, table: SampleTable | None, column: str | None, journal: Journal
 ) -> pd.DataFrame:
     """By sample, the table's own annotation and the sample table, which wins a shared name."""
     traits = given.sample_annotation.rename(columns=str)
@@ -25,7 +25,7 @@ def traits_of(
 
 
 def _matched(
-    table: SampleTable, column: str | None, given: Expression, journal: Journal
+    table: SampleTable, column: str | None, given: Labelled, journal: Journal
 ) -> pd.DataFrame:
     samples, cells = given.samples.tolist(), table.cells
     if column is not None and column not in cells:
@@ -33,10 +33,12 @@ def _matched(
             f"{table.source} has no column {column!r}, which --sample-column names. "
             f"It has {a_few(cells.columns, 12)}."
         )
-    if column is None and _count(match_samples(list(cells), samples)) > max(2, len(cells.T) / 2):
+    if column is None and _count(match_samples(list(cells.columns), samples)) > max(
+        2, cells.shape[1] / 2
+    ):
         cells = _transposed(cells)
     column = column or _naming_column(cells, samples)
-    names = _text(cells, column)
+    names = cells[column].tolist()
     positions = match_samples(names, samples)
     if not _count(positions):
         raise GenewireError(
@@ -60,7 +62,7 @@ def _naming_column(cells: pd.DataFrame, samples: list[str]) -> str:
     labelled = [column for column in cells.columns if column in SAMPLE_LABEL]
 
     def merit(column: str) -> tuple[int, bool, bool]:
-        names = _text(cells, column)
+        names = cells[column].tolist()
         could_name = column in labelled or not (labelled and _counts_rows(names))
         matched = _count(match_samples(names, samples)) if could_name else -1
         return matched, len(set(names)) == len(names), column in labelled
@@ -69,7 +71,7 @@ def _naming_column(cells: pd.DataFrame, samples: list[str]) -> str:
 
 
 def _report(
-    source: str, column: str, names: list[str], positions: Ints, given: Expression, journal: Journal
+    source: str, column: str, names: list[str], positions: Ints, given: Labelled, journal: Journal
 ) -> None:
     message = (
         f"Matched {_count(positions):,} of {counted(len(given.samples), 'sample')} by the column "
@@ -86,12 +88,8 @@ def _report(
 
 def _transposed(cells: pd.DataFrame) -> pd.DataFrame:
     """A table with a column for each sample, turned to have a row for each."""
-    header = distinct_names([cells.columns[0], *_text(cells, cells.columns[0])])
+    header = distinct_names([cells.columns[0], *cells.iloc[:, 0]])
     return cells.iloc[:, 1:].T.reset_index().set_axis(header, axis=1)
-
-
-def _text(cells: pd.DataFrame, column: str) -> list[str]:
-    return [str(cell).strip() for cell in cells[column]]
 
 
 def _count(positions: Ints) -> int:
