@@ -49,11 +49,8 @@ class Destination:
         required = [field.name for field in fields(kind) if field.type is pd.DataFrame]
         if len(tables) == 1 or (len(required) == 1 and path.suffix.lower() in _FILE_SUFFIXES):
             _check_suffix(path, kind)
-            manifest, prefix, main = (
-                manifest_beside(path),
-                f"{path.stem}.",
-                {required[0]: path.name},
-            )
+            manifest, prefix = manifest_beside(path), f"{path.stem}."
+            main = {required[0]: path.name}
         else:
             manifest, prefix, main = path / MANIFEST_NAME, "", {}
         self._files = {table: f"{prefix}{table}.tsv" for table in tables} | main

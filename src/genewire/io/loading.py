@@ -86,10 +86,8 @@ def _built(kind: type[Value], stored: dict[str, Any]) -> Value:
     for field in fields(kind):  # type: ignore[arg-type]
         if field.name in stored:
             value = stored[field.name]
-            is_tuple = isinstance(value, list) and tuple in map(
-                get_origin, (field.type, type_of(field))
-            )
-            values[field.name] = tuple(value) if is_tuple else value
+            is_tuple = tuple in (get_origin(field.type), get_origin(type_of(field)))
+            values[field.name] = tuple(value) if is_tuple and value is not None else value
         elif type(None) in get_args(field.type) and field.default is MISSING:
             values[field.name] = None
     return kind(**values)

@@ -1,1 +1,1 @@
-"""Data with a known answer."""
+"""Data with a known answer, and scores against that answer."""
