@@ -68,7 +68,7 @@ class Destination:
             for name, write in self._views.items():
                 write(result, staged / name)
             run = describe(result, schemas)
-            run["outputs"] = {path.name: checksum(path) for path in sorted(staged.iterdir())}
+            run["outputs"] = _checksums(staged)
             run["seconds"]["writing"] = round(time.perf_counter() - start, 3)
             earlier = read_manifest(self._folder.manifest)
             outdated = self._outdated(earlier)
@@ -81,6 +81,26 @@ class Destination:
             tables = {schema["file"] for schema in earlier["result"]["tables"].values()}
             outdated |= earlier["outputs"].keys() - tables
         return {name for name in outdated if not self._folder.is_input(name)}
+
+
+def save_files(
+    files: Mapping[Path, Callable[[Path], None]], command: str, inputs: Collection[Path] = ()
+) -> None:
+    """Write files of one folder that are not a result, such as an export, each by its function.
+
+    ``<first file>.run.json`` records them, so that a later call may replace them.
+    """
+    manifest = manifest_beside(next(iter(files)))
+    folder = Folder(manifest.parent, manifest.name, [path.name for path in files], inputs)
+    with folder.writing() as staged:
+        for path, write in files.items():
+            write(staged / path.name)
+        run = {"command": command, "outputs": _checksums(staged)}
+        write_manifest(staged / manifest.name, run, read_manifest(manifest))
+
+
+def _checksums(folder: Path) -> dict[str, str]:
+    return {path.name: checksum(path) for path in sorted(folder.iterdir())}
 
 
 def _write(result: Result, table: pd.DataFrame, path: Path, engine: Engine) -> Schema:

@@ -12,7 +12,14 @@ from typing import Any, TypeVar, get_args, get_origin
 import pandas as pd
 
 from genewire.io.folder import settle
-from genewire.io.manifest import MANIFEST_NAME, Manifest, checksum, manifest_beside, read_manifest
+from genewire.io.manifest import (
+    MANIFEST_NAME,
+    Manifest,
+    checksum,
+    manifest_beside,
+    read_manifest,
+    written_files,
+)
 from genewire.io.matrices import read_matrix
 from genewire.io.tables import Schema, read_table
 from genewire.model import results
@@ -48,13 +55,24 @@ def load(path: str | PathLike[str]) -> Result:
 
 
 def find_manifest(path: Path) -> Path | None:
-    """The manifest that `path` is, holds or has beside it."""
+    """The manifest that `path` is, holds or is listed in."""
     if path.is_dir():
         file = path / MANIFEST_NAME
     else:
         file = path if path.name.endswith(MANIFEST_NAME) else manifest_beside(path)
     settle(file.parent)
+    if not file.exists() and path.is_file():  # one of a folder's tables
+        shared = path.with_name(MANIFEST_NAME)
+        file = shared if path.name in dict(written_files(read_manifest(shared))) else file
     return file if file.is_file() else None
+
+
+def files_of(path: Path) -> list[Path]:
+    """The files of the result that is saved at `path`, its manifest first."""
+    file = find_manifest(path)
+    if file is None:
+        return []
+    return [file, *(file.with_name(name) for name, _ in written_files(read_manifest(file)))]
 
 
 def _read(folder: Path, schema: Schema, manifest: Manifest) -> pd.DataFrame:
