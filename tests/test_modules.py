@@ -11,9 +11,10 @@ from genewire.modules.eigengenes import eigengene
 from genewire.modules.imputation import impute
 from genewire.modules.labels import color_names, number_by_size
 from genewire.modules.linkage import average_linkage
+from genewire.modules.options import CutOptions, RefineOptions
 from genewire.modules.power import choose_power
 from genewire.modules.refinement import prune, reassign
-from genewire.modules.tree_cut import cut_tree
+from genewire.modules.tree_cut import dynamic_cut
 from genewire.validation.planted import planted_modules
 from support import as_triangle, correlated, decided, symmetric, tied_matrices
 
@@ -70,7 +71,7 @@ def test_tree_cut_finds_blocks_and_leaves_strays():
     planted = np.repeat([2, 1, 0], [12, 20, 6])
     within = (planted[:, None] == planted) & (planted > 0)
     similarity = as_triangle(within * np.random.default_rng(0).uniform(0.5, 0.6, within.shape))
-    labels = cut_tree(average_linkage(similarity), similarity, min_size=10, deep_split=2)
+    labels = dynamic_cut(average_linkage(similarity), similarity, CutOptions(min_module_size=10))
     np.testing.assert_array_equal(labels, planted)
 
 
@@ -78,8 +79,8 @@ def test_tree_cut_finds_blocks_and_leaves_strays():
 def test_any_cut_is_numbered_by_size_and_keeps_the_minimum(matrix):
     similarity = as_triangle(matrix)
     tree = average_linkage(similarity)
-    cores = cut_tree(tree, similarity, min_size=3, deep_split=4, pam=False)
-    labels = cut_tree(tree, similarity, min_size=3, deep_split=4)
+    cores = dynamic_cut(tree, similarity, CutOptions(min_module_size=3, deep_split=4, pam=False))
+    labels = dynamic_cut(tree, similarity, CutOptions(min_module_size=3, deep_split=4))
     sizes = np.bincount(labels)[1:]
     assert sizes.tolist() == sorted(sizes, reverse=True)
     assert (sizes >= 3).all()
@@ -115,7 +116,7 @@ def test_eigengene_is_the_leading_singular_vector(genes):
 def test_pruning():
     labels = np.repeat([1, 2, 3], 4)
     own = np.array([0.9, 0.4, 0.3, 0.29, 0.5, 0.5, 0.5, 0.5, 0.9, 0.9, 0.1, 0.1])
-    pruned = prune(labels, np.tile(own[:, None], 3), min_size=3)
+    pruned = prune(labels, np.tile(own[:, None], 3), 3, RefineOptions())
     assert pruned.tolist() == [1, 1, 1, 0] + [0] * 8
 
 

@@ -8,7 +8,8 @@ from genewire.association.catalogue import PEARSON
 from genewire.compute.engine import Engine
 from genewire.modules.labels import color_names
 from genewire.modules.linkage import average_linkage
-from genewire.modules.tree_cut import cut_tree
+from genewire.modules.options import CutOptions
+from genewire.modules.tree_cut import dynamic_cut
 from genewire.topology.adjacency import Adjacency
 from genewire.topology.options import AdjacencyOptions
 from genewire.topology.overlap import topological_overlap
@@ -107,7 +108,7 @@ def test_reference_tree_cuts(case):
     modes = {"nopam": {"pam": False}, "pam": {}, "pamfree": {"pam_respects_tree": False}}
     for deep_split in range(5):
         for mode, options in modes.items():
-            labels = cut_tree(tree, overlap, min_size=20, deep_split=deep_split, **options)
+            labels = dynamic_cut(tree, overlap, CutOptions(deep_split=deep_split, **options))
             assert labels.tolist() == cuts[f"ds{deep_split}_{mode}"].tolist()
 
 

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from genewire.io.cells import is_mostly_text, is_number, is_whole_number
 from genewire.io.edge_lists import HEADER_WORDS, Cells, names_both_genes, read_edges
 from genewire.io.rows import has_header, read_cells, read_frame
+from genewire.io.vocabulary import TOTALS
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
@@ -89,6 +90,7 @@ def _of_file(path: Path, journal: Journal, known_genes: Collection[str]) -> Netw
         if cells.header and cells.body[[0, 1]].isin(cells.header[:2]).any(axis=None):
             cells = read(False)  # the genes have names such as gene1 and gene2
         return _of_edges(cells, journal, known_genes)
+    cells = cells._replace(body=cells.body[[name not in TOTALS for name in cells.body[0]]])
     corners = cells.body.iloc[0, [0, -1]]
     if cells.header is None and corners.eq("").sum() == 1:  # the genes are numbered
         cells = read(True)

@@ -6,7 +6,7 @@ from genewire.association.catalogue import Measure
 from genewire.association.gaps import unit_rows
 from genewire.compute.engine import Engine, read_block
 from genewire.compute.tiles import Tile, inner_products, spans
-from genewire.model.arrays import Floats, Ints
+from genewire.model.arrays import Floats, Ints, Singles
 from genewire.modules.imputation import impute
 
 
@@ -23,6 +23,11 @@ class Eigengenes:
             if genes.tobytes() not in self._known:
                 self._known[genes.tobytes()] = eigengene(impute(self.values[genes], self._engine))
         return np.array([self._known[genes.tobytes()] for genes in groups])
+
+    def similarity(self, groups: list[Ints]) -> Singles:
+        """Groups × groups: the measure between their eigengenes."""
+        whole = slice(0, len(groups))
+        return self.measure.prepare(self.of(groups)).block(Tile(whole, whole))
 
     def membership(self, genes: Ints, eigengenes: Floats) -> Floats:
         """Genes × eigengenes: the measure between the two, on the values as they were observed."""

@@ -1,30 +1,36 @@
 """After the tree cut: pruning weak modules and genes, reassigning genes, merging modules."""
 
 import math
+from typing import Protocol
 
 import numpy as np
 
 from genewire.compute.tiles import Tile
 from genewire.compute.triangle import Triangle
-from genewire.model.arrays import Floats, Ints
-from genewire.modules.eigengenes import Eigengenes
+from genewire.model.arrays import Floats, Ints, Singles
 from genewire.modules.labels import members_by_label
 from genewire.modules.linkage import average_linkage
-
-_CORE_KME = 0.5
-_KME_TO_STAY = 0.3
+from genewire.modules.options import RefineOptions
 
 _erfc = np.vectorize(math.erfc, otypes=[float])
 
 
-def prune(labels: Ints, kme: Floats, min_size: float) -> Ints:
+class Comparable(Protocol):
+    """What merging needs of eigengenes."""
+
+    def similarity(self, groups: list[Ints]) -> Singles:
+        """Groups × groups: how alike their eigengenes are, from −1 to 1."""
+
+
+def prune(labels: Ints, kme: Floats, min_size: float, options: RefineOptions) -> Ints:
     """Drop genes that hardly follow their eigengene, and modules with too weak a core.
 
     Column l − 1 of `kme` belongs to label l.
     """
     own = _own(labels, kme)
-    core_sizes = np.bincount(labels, own > _CORE_KME)
-    staying = np.where((core_sizes[labels] >= min_size / 3) & (own >= _KME_TO_STAY), labels, 0)
+    least_core = min_size / 3 if options.min_core_kme_size is None else options.min_core_kme_size
+    has_core = np.bincount(labels, own > options.min_core_kme) >= least_core
+    staying = np.where(has_core[labels] & (own >= options.min_kme_to_stay), labels, 0)
     return np.where(np.bincount(staying)[staying] >= min_size, staying, 0)
 
 
@@ -47,17 +53,17 @@ def reassign(labels: Ints, kme: Floats, samples: int, threshold: float, min_size
     return np.where(remaining[moved] >= min_size, moved, 0)
 
 
-def merge_close_modules(labels: Ints, eigengenes: Eigengenes, height: float) -> Ints:
+def merge_close_modules(labels: Ints, eigengenes: Comparable, height: float) -> Ints:
     """Unite modules whose eigengenes cluster at or below `height`, until none do."""
     while True:
         modules = {label: genes for label, genes in members_by_label(labels).items() if label}
         if len(modules) < 2:
             return labels
-        between = eigengenes.measure.prepare(eigengenes.of(list(modules.values())))
-        whole = Tile(slice(0, between.size), slice(0, between.size))
+        between = eigengenes.similarity(list(modules.values()))
         # Linkage takes similarities in [0, 1]: (1 + r)/2 halves each height 1 − r.
-        similarity = Triangle(between.size)
-        similarity.put(whole, (1 + between.block(whole)) / np.float32(2))
+        similarity = Triangle(len(modules))
+        whole = slice(0, len(modules))
+        similarity.put(Tile(whole, whole), (1 + between) / np.float32(2))
         tree = average_linkage(similarity)
         close = tree.children[2 * tree.heights <= height]
         if len(close) == 0:

@@ -1,86 +1,73 @@
-"""The Dynamic Hybrid tree cut: distinct branches become clusters, and nearby genes join them."""
+"""Cutting a dendrogram: at a fixed height, or by the Dynamic Hybrid method.
+
+Either gives a label for each gene: 1 for the largest cluster, 0 for none.
+"""
 
 import numpy as np
 
 from genewire.compute.triangle import Triangle
-from genewire.model.arrays import Floats, Ints, Mask
-from genewire.modules.branches import NONE, Branches, Criteria, find_branches
+from genewire.model.arrays import Floats, Ints
+from genewire.modules.branches import NONE, Criteria, find_branches
 from genewire.modules.labels import number_by_size
+from genewire.modules.layout import lay_out
+from genewire.modules.leftovers import assign_leftovers
 from genewire.modules.linkage import Dendrogram
-
-CUT_HEIGHT = 0.995
+from genewire.modules.options import CutOptions
 
 _RELATIVE_SCATTER = (0.64, 0.73, 0.82, 0.91, 0.95)
 """By `deep_split`: the largest core scatter, between the reference and the cut height."""
 
 
-def cut_tree(
-    tree: Dendrogram,
-    similarity: Triangle,
-    *,
-    min_size: float,
-    deep_split: int,
-    cut_height: float = CUT_HEIGHT,
-    pam: bool = True,
-    pam_respects_tree: bool = True,
-) -> Ints:
-    """A label for each gene: 1 for the largest cluster, 0 for none."""
-    criteria = _criteria(tree.heights, min_size, deep_split, cut_height)
-    if np.count_nonzero(tree.heights <= criteria.cut_height) < min_size:
+def fixed_cut(tree: Dendrogram, options: CutOptions) -> Ints:
+    """The branches at or below the cut height that are large enough."""
+    layout, n = lay_out(tree), len(tree.heights) + 1
+    above = tree.heights > _cut_height(tree.heights, options)
+    begins_branch = np.zeros(n, np.int64)
+    begins_branch[layout.start[tree.children[above, 1]]] = 1
+    branch = 1 + np.cumsum(begins_branch)[layout.places]
+    return number_by_size(np.where(np.bincount(branch)[branch] >= options.min_size(n), branch, 0))
+
+
+def dynamic_cut(tree: Dendrogram, similarity: Triangle, options: CutOptions) -> Ints:
+    """Distinct branches become clusters, and nearby genes join them."""
+    criteria = _criteria(tree.heights, options)
+    if np.count_nonzero(tree.heights <= criteria.cut_height) < criteria.min_size:
         return np.zeros(similarity.size, np.int64)
     branches = find_branches(tree, similarity, criteria)
     clusters = np.unique(branches.cluster[branches.cluster != NONE])
     labels = np.searchsorted(clusters, branches.cluster, side="right")
-    if pam and len(clusters) and not labels.all():
-        eligible = _eligible(branches, clusters, labels == 0) if pam_respects_tree else np.True_
-        labels = _assign_leftovers(labels, branches.small_group, eligible, similarity, cut_height)
+    if options.pam and len(clusters) and not labels.all():
+        reach = _first_given(options.max_pam_distance, _cut_height(tree.heights, options))
+        labels = assign_leftovers(labels, branches, clusters, similarity, reach, options)
     return number_by_size(labels)
 
 
-def _criteria(heights: Floats, min_size: float, deep_split: int, cut_height: float) -> Criteria:
-    reference = heights[max(1, round(0.05 * len(heights))) - 1]
-    top = min(cut_height, heights[-1])
-    share = _RELATIVE_SCATTER[deep_split]
+def _criteria(heights: Floats, options: CutOptions) -> Criteria:
+    low, top = _reference_height(heights), float(min(_cut_height(heights, options), heights[-1]))
+    usual = _RELATIVE_SCATTER[options.deep_split]
+    scatter = _first_given(options.max_core_scatter, usual)
+    gap = _first_given(options.min_gap, 0.75 * (1 - usual))
     return Criteria(
-        min_size=float(min_size),
-        cut_height=float(top),
-        lowest_split=float(reference),
-        max_scatter=float(reference + share * (top - reference)),
-        min_gap=float(0.75 * (1 - share) * (top - reference)),
+        min_size=float(options.min_size(len(heights) + 1)),
+        cut_height=top,
+        lowest_split=_first_given(
+            options.min_abs_split_height, low + options.min_split_height * (top - low)
+        ),
+        max_scatter=_first_given(options.max_abs_core_scatter, low + scatter * (top - low)),
+        min_gap=_first_given(options.min_abs_gap, gap * (top - low)),
     )
 
 
-def _eligible(branches: Branches, clusters: Ints, leftover: Mask) -> Mask:
-    """Leftover genes × clusters: whether the gene is loose in a composite over the cluster."""
-    composites, composite_of_gene = np.unique(branches.loose_in[leftover], return_inverse=True)
-    inside = np.zeros((len(composites), len(clusters)), bool)
-    ancestors = branches.parent[clusters]
-    while (rising := ancestors != NONE).any():
-        inside |= (composites[:, None] == ancestors) & rising
-        ancestors = np.where(rising, branches.parent[ancestors], NONE)
-    return inside[composite_of_gene]
+def _reference_height(heights: Floats) -> float:
+    return float(heights[max(1, round(0.05 * len(heights))) - 1])
 
 
-def _assign_leftovers(
-    labels: Ints, small_group: Ints, eligible: Mask | np.bool_, similarity: Triangle, reach: float
-) -> Ints:
-    """The PAM stage: a gene, or a small group as one, joins the nearest cluster if near enough."""
-    sizes = np.bincount(labels)[1:]
-    sums = similarity.group_sums(labels)[1:]
-    members, leftovers = np.flatnonzero(labels), np.flatnonzero(labels == 0)
-    own = labels[members] - 1
-    radius = np.zeros(len(sizes))
-    np.maximum.at(radius, own, 1 - sums[own, members] / (sizes[own] - 1))
+def _cut_height(heights: Floats, options: CutOptions) -> float:
+    if options.relative_cut_height is None:
+        return options.cut_height
+    low = _reference_height(heights)
+    return float(low + options.relative_cut_height * (heights[-1] - low))
 
-    group = small_group[leftovers]
-    _, unit = np.unique(np.where(group == NONE, -1 - leftovers, group), return_inverse=True)
-    unit_sums = np.zeros((unit.max() + 1, len(sizes)))
-    np.add.at(unit_sums, unit, sums[:, leftovers].T)
-    distances = (1 - unit_sums / np.outer(np.bincount(unit), sizes))[unit]
-    distances = np.where(eligible, distances, np.inf)
 
-    nearest = distances.argmin(axis=1)
-    joins = distances.min(axis=1) < np.maximum(radius[nearest], reach)
-    result = labels.copy()
-    result[leftovers[joins]] = nearest[joins] + 1
-    return result
+def _first_given(value: float | None, otherwise: float) -> float:
+    return float(otherwise if value is None else value)

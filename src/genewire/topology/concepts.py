@@ -13,7 +13,8 @@ from genewire.compute.engine import Engine
 from genewire.compute.tiles import Tile, TiledMatrix
 from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Floats, Singles
-from genewire.topology.conformity import conformity
+from genewire.topology.conformity import closed_form_conformity, conformity
+from genewire.topology.overlap import overlap_of
 from genewire.topology.paths import panel_nbytes, two_step_paths
 
 
@@ -22,6 +23,7 @@ class NetworkConcepts(NamedTuple):
 
     of_network: dict[str, float | bool]
     of_genes: dict[str, Floats]
+    hub: int
 
 
 def concepts_nbytes(size: int, engine: Engine) -> int:
@@ -51,8 +53,20 @@ def describe(adjacency: TiledMatrix, engine: Engine) -> NetworkConcepts:
         whole = {**concepts_of_connectivity(connectivity), "clustering": clustering.mean()}
         of_network |= {name + suffix: value for name, value in whole.items()}
         of_genes |= {"connectivity" + suffix: connectivity, "clustering" + suffix: clustering}
-    of_network |= {"mean_conformity": c.mean(), "converged": converged}
-    return NetworkConcepts(of_network, of_genes)
+    hub = int(degree.argmax())
+    with_hub = _overlap_with(hub, network, degree)
+    of_network |= {
+        "mean_conformity": c.mean(),
+        "converged": converged,
+        "hub_overlap": _ratio(np.nansum(with_hub), network.size - 1),
+        **_expected(of_network, degree),
+    }
+    of_genes |= {
+        "hub_overlap": with_hub,
+        "conformity_expected": degree / np.sqrt(degree.sum() or np.nan),
+        "conformity_closed_form": closed_form_conformity(network, engine),
+    }
+    return NetworkConcepts(of_network, of_genes, hub)
 
 
 def concepts_of_connectivity(degree: Floats) -> dict[str, float]:
@@ -62,6 +76,23 @@ def concepts_of_connectivity(degree: Floats) -> dict[str, float]:
         "density": _ratio(degree.mean(), n - 1),
         "centralization": _ratio(n * (degree.max() - degree.mean()), (n - 1) * (n - 2)),
         "heterogeneity": _ratio(degree.std(), degree.mean()),
+    }
+
+
+def _overlap_with(gene: int, network: Triangle, degree: Floats) -> Floats:
+    links = network.block(Tile(slice(gene, gene + 1), slice(0, network.size)))[0].astype(float)
+    overlap = overlap_of(network.times(links), links, degree, degree[[gene]])
+    overlap[gene] = np.nan
+    return overlap
+
+
+def _expected(concepts: dict[str, float | bool], degree: Floats) -> dict[str, float]:
+    """What a factorizable network would have: equations 11 and 14, and Observation 4."""
+    spread = 1 + concepts["heterogeneity"] ** 2
+    return {
+        "clustering_expected": spread**2 * concepts["density"],
+        "hub_overlap_expected": spread * (concepts["centralization"] + concepts["density"]),
+        "clustering_of_connectivity": _ratio(np.sum(degree**2) ** 2, degree.sum() ** 3),
     }
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from genewire.compute.engine import Engine
 from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Floats
 
@@ -48,6 +49,20 @@ def conformity(network: Triangle, degree: Floats) -> Conformity:
             break
         accuracy = min(max(change / 1e3, 1e-13), 1e-5)
     return Conformity(np.abs(values), False)
+
+
+def closed_form_conformity(network: Triangle, engine: Engine) -> Floats:
+    """Equation 20, which is exact for a factorizable network. It needs every link positive."""
+    n = network.size
+    if n < 3 or network.values.min() == 0:
+        return np.full(n, np.nan)
+    log_products = np.zeros(n)
+    for tile, links in engine.blocks(network, "Product connectivity"):
+        logs = tile.each_pair_once(np.log(links, out=links, where=links > 0))
+        log_products[tile.rows] += logs.sum(axis=1, dtype=np.float64)
+        log_products[tile.cols] += logs.sum(axis=0, dtype=np.float64)
+    values: Floats = np.exp((log_products - log_products.sum() / (2 * (n - 1))) / (n - 2))
+    return values
 
 
 def _balance_hub(values: Floats, image: Floats) -> Floats:

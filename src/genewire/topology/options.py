@@ -32,3 +32,20 @@ class AdjacencyOptions(Options):
         super().__post_init__()
         if self.power is not None and self.threshold is not None:
             raise GenewireError("--power and --threshold exclude each other. Give one of them.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class OverlapOptions(AdjacencyOptions):
+    """The similarity that genes are clustered by."""
+
+    overlap_type: str = option(
+        "signed",
+        "Whether paths of opposite sign cancel in the overlap of an unsigned network; none "
+        "clusters the adjacency itself.",
+        choices=("signed", "unsigned", "none"),
+    )
+    overlap_denominator: str = option(
+        "min",
+        "Scale the overlap by the lower of two connectivities, or by their mean.",
+        choices=("min", "mean"),
+    )

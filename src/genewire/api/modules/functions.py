@@ -1,45 +1,88 @@
 """The functions behind ``modules`` and ``concepts``."""
 
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
 from genewire.api.data import load_data
-from genewire.api.job import start
+from genewire.api.interpretation.steps import interpret_modules, plan_interpretation
+from genewire.api.job import Job, start
 from genewire.api.keywords import takes
+from genewire.api.modules.coexpression import Coexpression
 from genewire.api.modules.concept_tables import concept_tables
-from genewire.api.modules.given_modules import align_modules, read_modules
-from genewire.api.modules.module_tables import (
-    check_network_type,
-    module_tables,
-    require_memory_for_modules,
-    scan_network,
+from genewire.api.modules.given_modules import align_modules, match_modules, read_modules
+from genewire.api.modules.graph import Graph
+from genewire.api.modules.options import ConceptOptions, FindModulesOptions, GivenNetworkOptions
+from genewire.api.modules.steps import (
+    check_detection,
+    coexpression_modules,
+    module_fields,
+    network_modules,
+    plan_modules,
 )
-from genewire.api.modules.options import ConceptOptions, FindModulesOptions
 from genewire.io.expression import Source
+from genewire.io.networks import read_network
+from genewire.model.errors import GenewireError
 from genewire.model.results.modules import Concepts, Modules
 
 
 @takes(FindModulesOptions)
 def find_modules(expression: Source, options: FindModulesOptions) -> Modules:
-    """Find a table's co-expression modules, with their eigengenes and network concepts."""
+    """Find the modules of an expression table or a network, and describe them."""
     with start("modules", Modules, options, expression=expression) as job:
-        check_network_type(options)
-        data = load_data(expression, options, job)
-        require_memory_for_modules(data, job)
-        return job.finish(**module_tables(options, data, job))
+        if options.network is None:
+            data = load_data(expression, options, job)
+            return job.finish(**module_fields(plan_modules(options, data, job), data, job))
+        graph = _given_network(expression, options, job)
+        earlier = check_detection(len(graph.genes), options, job)
+        plan = plan_interpretation(options, graph.genes, job)
+        found = network_modules(graph, earlier, options, job)
+        return job.finish(**found, **interpret_modules(plan, None, job, found["modules"], None))
 
 
 @takes(ConceptOptions)
 def network_concepts(expression: Source, options: ConceptOptions) -> Concepts:
     """Compute the network concepts of each module, and of the unassigned genes."""
     with start("concepts", Concepts, options, expression=expression) as job:
-        check_network_type(options)
-        if options.modules is None:
-            data = load_data(expression, options, job)
-            require_memory_for_modules(data, job)
-            tables = module_tables(options, data, job)
-            return job.finish(**{name: tables[name] for name in Concepts.table_names()})
-        modules = read_modules(options.modules)
-        data = load_data(expression, options, job, modules)
-        labels, names = align_modules(modules, data, job.journal)
-        rule: FindModulesOptions = options
-        if options.power is None and options.threshold is None:
-            rule = scan_network(options, data, job).options
-        return job.finish(**concept_tables(labels, rule, data, job, names))
+        given = options.whole or options.modules is not None
+        found = (_of_given_modules if given else _of_found_modules)(expression, options, job)
+        return job.finish(**{name: found[name] for name in Concepts.table_names()})
+
+
+def _of_found_modules(expression: Source, options: ConceptOptions, job: Job[Any]) -> dict[str, Any]:
+    if options.network is None:
+        data = load_data(expression, options, job)
+        earlier = check_detection(len(data.analysed.genes), options, job)
+        return coexpression_modules(Coexpression(data, options, job), earlier, options, job)
+    graph = _given_network(expression, options, job)
+    return network_modules(graph, check_detection(len(graph.genes), options, job), options, job)
+
+
+def _of_given_modules(expression: Source, options: ConceptOptions, job: Job[Any]) -> dict[str, Any]:
+    modules = None if options.modules is None else read_modules(options.modules)
+    graph: Graph
+    if options.network is None:
+        data = load_data(expression, options, job, modules or ())
+        matched = match_modules(modules, data.given.genes, data.given.source, job.journal)
+        graph = Coexpression(data, options, job, finds_modules=False)
+    else:
+        graph = _given_network(expression, options, job, modules or ())
+        matched = match_modules(modules, graph.given, graph.source, job.journal)
+    labels, names = align_modules(matched, graph.genes)
+    return concept_tables(labels, graph, options, job, names)
+
+
+def _given_network(
+    expression: Source | None,
+    options: GivenNetworkOptions,
+    job: Job[Any],
+    known_genes: Collection[str] = (),
+) -> Graph:
+    from genewire.api.modules.given_network import GivenNetwork  # SciPy is slow to import
+
+    if expression is not None:
+        raise GenewireError("Give either an expression table or --network, not both.")
+    with job.journal.stage("reading"):
+        table = read_network(options.network, job.journal, known_genes)
+        return GivenNetwork(table, options, job.journal)

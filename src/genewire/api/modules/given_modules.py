@@ -1,5 +1,7 @@
 """Modules that the user supplies, aligned with the analysed genes."""
 
+from __future__ import annotations
+
 import math
 from os import PathLike
 from pathlib import Path
@@ -8,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from genewire.api.data import Data
 from genewire.api.modules.options import ModuleOfGene
 from genewire.io.cells import is_number, parse_number
 from genewire.io.gene_lists import read_module_table
@@ -29,27 +30,37 @@ class GivenModules(NamedTuple):
 
 
 def read_modules(given: Path | str | ModuleOfGene) -> dict[str, str]:
+    """A result's folder stands for its table of modules."""
     if isinstance(given, str | PathLike):
-        return read_module_table(Path(given))
+        return read_module_table(
+            Path(given, "modules.tsv") if Path(given).is_dir() else Path(given)
+        )
     return {str(gene): str(module) for gene, module in given.items()}
 
 
-def align_modules(modules: dict[str, str], data: Data, journal: Journal) -> GivenModules:
-    """Genes that `modules` leaves out are unassigned."""
-    positions = match_genes(list(modules), data.given.genes.tolist())
+def match_modules(
+    modules: dict[str, str] | None, genes: pd.Index[str], source: str, journal: Journal
+) -> pd.Series:
+    """Each gene's module: 0 if `modules` leaves it out, and 1 for all if there are none."""
+    if modules is None:
+        return pd.Series(1, genes)
+    positions = match_genes(list(modules), genes.tolist())
     if not (positions >= 0).any():
         raise GenewireError(
-            f"--modules names no gene of {data.given.source}. It has {a_few(modules) or 'none'}; "
-            f"the table has {a_few(data.given.genes)}. Use the same identifiers in both."
+            f"--modules names no gene of {source}. It has {a_few(modules) or 'none'}; "
+            f"the input has {a_few(genes)}. Use the same identifiers in both."
         )
     absent = [gene for gene, position in zip(modules, positions, strict=True) if position < 0]
     message = f"Modules are given for {counted(len(modules) - len(absent), 'gene')}"
-    message += f"; not in the table: {a_few(absent)}." if absent else "."
+    message += f"; not in the input: {a_few(absent)}." if absent else "."
     journal.decide("given_modules", {"absent": absent}, message)
+    of_gene = np.full(len(genes), 0, object)
+    of_gene[positions[positions >= 0]] = pd.Series(modules).map(_name)[positions >= 0]
+    return pd.Series(of_gene, genes)
 
-    of_given = np.full(len(data.given.genes), 0, object)
-    of_given[positions[positions >= 0]] = pd.Series(modules).map(_name)[positions >= 0]
-    of_analysed = of_given[data.given.genes.get_indexer(data.analysed.genes)]
+
+def align_modules(matched: pd.Series, analysed: pd.Index[str]) -> GivenModules:
+    of_analysed = matched[analysed].tolist()
     names = sorted({0, *of_analysed}, key=lambda name: (isinstance(name, str), name))
     return GivenModules(pd.Index(names).get_indexer(pd.Index(of_analysed)), names)
 

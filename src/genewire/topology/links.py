@@ -1,0 +1,61 @@
+"""A network that is given as links. It is held sparse, unless most pairs are linked."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from genewire.compute.tiles import Tile, inner_products
+from genewire.model.arrays import Floats, Ints, Singles
+from genewire.topology.overlap import overlap_of
+
+_DENSE_SHARE = 0.05
+"""Above this share of linked pairs, dense products are the faster."""
+
+
+def symmetric_links(size: int, first: Ints, second: Ints, weights: Floats) -> csr_array:
+    """The adjacency matrix: each pair's largest weight in either direction, and no self-loops."""
+    low, high = np.minimum(first, second), np.maximum(first, second)
+    order = np.argsort(-weights)
+    order = order[(low[order] != high[order]) & (weights[order] > 0)]
+    kept = order[np.unique(low[order] * size + high[order], return_index=True)[1]]
+    upper = csr_array((weights[kept].astype(np.float32), (low[kept], high[kept])), (size, size))
+    return csr_array(upper + upper.T)
+
+
+class Links:
+    """The adjacency among some genes."""
+
+    costly = False
+
+    def __init__(self, links: csr_array, genes: Ints) -> None:
+        self.size = len(genes)
+        self._links = links[genes][:, genes]
+
+    def block(self, tile: Tile) -> Singles:
+        return _dense(self._links[tile.rows, tile.cols])
+
+
+class LinkOverlap:
+    """The overlap among some genes, counting their neighbours in the whole network."""
+
+    costly = True
+
+    def __init__(self, links: csr_array, genes: Ints, denominator: str = "min") -> None:
+        self.size = len(genes)
+        self._direct, self._denominator = Links(links, genes), denominator
+        rows = links[genes]
+        self._degree = rows.astype(float).sum(axis=1).astype(np.float32)
+        self._rows: Any = _dense(rows) if rows.nnz > _DENSE_SHARE * np.prod(rows.shape) else rows
+
+    def block(self, tile: Tile) -> Singles:
+        left, right = self._rows[tile.rows], self._rows[tile.cols]
+        is_dense = isinstance(left, np.ndarray)
+        paths = inner_products(left, right) if is_dense else _dense(left @ right.T)
+        ends = self._degree[tile.rows, None], self._degree[tile.cols]
+        return overlap_of(paths, self._direct.block(tile), *ends, self._denominator)
+
+
+def _dense(matrix: Any) -> Singles:
+    block: Singles = matrix.toarray(order="C")
+    return block
