@@ -106,7 +106,40 @@ def mutual_rank(matrix, neighbours):
     return {(i, j) for i, j in combinations(genes, 2) if j in kept[i] and i in kept[j]}
 
 
-def dcntc(matrix, theta=None, alpha=0.2):
+def clr(matrix):
+    others = np.abs(matrix[~np.eye(len(matrix), dtype=bool)]).reshape(len(matrix), -1).astype(float)
+    spread = others.std(axis=1, ddof=1, keepdims=True)
+    z = (np.abs(matrix) - others.mean(axis=1, keepdims=True)) / np.where(spread > 0, spread, np.inf)
+    return np.hypot(z.clip(0), z.T.clip(0)) * (1 - np.eye(len(matrix)))
+
+
+def aracne(matrix, sources, tolerance):
+    m = np.abs(matrix)
+    scores = np.zeros(m.shape)
+    for i, j in combinations(range(len(m)), 2):
+        if i < sources and all(
+            min(m[i, k], m[j, k]) - m[i, j] <= tolerance for k in range(sources)
+        ):
+            scores[i, j] = m[i, j]
+    return scores + scores.T
+
+
+def mrnet(matrix, sources):
+    m = np.abs(matrix).astype(float)
+    scores = np.zeros(m.shape)
+    for target in range(len(m)):
+        picked, left = [], [gene for gene in range(sources) if gene != target]
+        while left:
+            count = max(1, len(picked))
+            merits = (count * m[target, left] - m[np.ix_(picked, left)].sum(axis=0)) / count
+            if merits.max() < 0:
+                break
+            picked.append(left.pop(merits.argmax()))
+            scores[target, picked[-1]] = merits.max()
+    return np.maximum(scores, scores.T)
+
+
+def dcntc(matrix, theta=None, alpha=0.2, regulators=None):
     matrix = np.abs(matrix)
     pairs = matrix[np.triu_indices(len(matrix), 1)]
     if theta is None:
@@ -121,8 +154,10 @@ def dcntc(matrix, theta=None, alpha=0.2):
     centrality = zip(degree, neighbours @ degree, matrix.sum(axis=1, dtype=float), strict=True)
     order = sorted(range(len(matrix)), key=list(centrality).__getitem__, reverse=True)
     links = set()
-    for place, gene in enumerate(order[1:], 1):
-        partner = max(sorted(order[:place]), key=lambda other: matrix[gene, other])
+    regulators = order if regulators is None else [gene for gene in order if gene in regulators]
+    for gene in order:
+        earlier = regulators[: regulators.index(gene)] if gene in regulators else regulators
+        partner = max(sorted(earlier), key=lambda other: matrix[gene, other], default=gene)
         if matrix[gene, partner]:
             links.add((min(gene, partner), max(gene, partner)))
     return links

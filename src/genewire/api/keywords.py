@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import fields
 from difflib import get_close_matches
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast, overload
+from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
 from genewire.model.options import Options, spec_of
 
@@ -15,6 +15,7 @@ Group_co = TypeVar("Group_co", bound=Options, covariant=True)
 First = TypeVar("First")
 First_contra = TypeVar("First_contra", contravariant=True)
 Second = TypeVar("Second")
+Second_contra = TypeVar("Second_contra", contravariant=True)
 Returned = TypeVar("Returned")
 Returned_co = TypeVar("Returned_co", covariant=True)
 
@@ -24,6 +25,19 @@ class OfOne(Protocol[First_contra, Keywords, Returned_co]):
 
     def __call__(
         self, source: First_contra = ..., /, *args: Keywords.args, **kwargs: Keywords.kwargs
+    ) -> Returned_co: ...
+
+
+class OfTwo(Protocol[First_contra, Second_contra, Keywords, Returned_co]):
+    """A function of two inputs, of which the second may be optional, and of keyword options."""
+
+    def __call__(
+        self,
+        first: First_contra,
+        second: Second_contra = ...,
+        /,
+        *args: Keywords.args,
+        **kwargs: Keywords.kwargs,
     ) -> Returned_co: ...
 
 
@@ -41,21 +55,20 @@ class Decorator(Protocol[Keywords, Group_co]):
     @overload
     def __call__(
         self, function: Callable[[First, Second, Group_co], Returned]
-    ) -> Callable[Concatenate[First, Second, Keywords], Returned]: ...
+    ) -> OfTwo[First, Second, Keywords, Returned]: ...
 
 
 def takes(group: Callable[Keywords, Group_co]) -> Decorator[Keywords, Group_co]:
     """Replace a function's last parameter by the fields of `group`, as keywords.
 
-    Type checkers and ``help`` see them. A sole input that is left out is passed as None.
+    Type checkers and ``help`` see them. If the last input is left out, it is passed as None.
     """
     declared = {field.name: field for field in fields(group)}  # type: ignore[arg-type]
 
     def decorate(function: Callable[..., Returned]) -> Callable[..., Returned]:
         own = inspect.signature(function)
         *inputs, _ = own.parameters.values()
-        if len(inputs) == 1:
-            inputs = [inputs[0].replace(default=None)]
+        inputs[-1:] = [last.replace(default=None) for last in inputs[-1:]]
         names = [parameter.name for parameter in inputs]
 
         @wraps(function)

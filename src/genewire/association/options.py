@@ -1,5 +1,6 @@
 """The choice of measure, and the measures' parameters."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -47,3 +48,25 @@ class MeasureOptions(Options):
         values = {name: getattr(self, name) for name in measure.parameters}
         given = {name: value for name, value in values.items() if value is not None}
         return replace(measure, prepare=partial(measure.prepare, **given))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimeOptions(Options):
+    """How the samples follow one another, and what a measure makes of that."""
+
+    segments: bool = option(
+        False, "Measure the signs of the changes between time points, in place of the values."
+    )
+    lag: int = option(
+        0, "Compare each gene with the others this many time points later.", within=(0, math.inf)
+    )
+    time: str | None = option(
+        None,
+        "The sample column with each sample's time, or 'none'. Default: one called time; else "
+        "--segments and --lag take the samples in the table's order.",
+    )
+    series: str | None = option(
+        None,
+        "The sample column that tells time series apart, or 'none'. Default: one called series; "
+        "else a new series starts where time falls.",
+    )

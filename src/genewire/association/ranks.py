@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genewire.association.gaps import MIN_SHARED_SAMPLES
-from genewire.compute.jit import kernel
+from genewire.compute.jit import kernel, summing_kernel
 from genewire.model.arrays import Floats, Ints, Singles
 
 Levels = NDArray[np.uint32]
@@ -27,7 +27,8 @@ def levels_of(values: Floats) -> Levels:
 
 def spearman_signs(values: Floats, first: Ints, second: Ints) -> Ints:
     """The sign (−1, 0 or 1) of each listed pair's Spearman correlation."""
-    return np.sign(rank_correlations(levels_of(values), first, second)).astype(np.int64)
+    levels = levels_of(values)
+    return np.sign(rank_correlations(levels, centred_ranks(levels), first, second)).astype(np.int64)
 
 
 @kernel
@@ -39,15 +40,21 @@ def centred_ranks(levels: Levels) -> Floats:
     return ranks
 
 
-@kernel
-def rank_correlations(levels: Levels, first: Ints, second: Ints) -> Floats:
-    """Spearman's correlation for each listed pair."""
+@summing_kernel
+def rank_correlations(levels: Levels, ranks: Floats, first: Ints, second: Ints) -> Floats:
+    """Spearman's correlation for each listed pair. `ranks` are the `centred_ranks`."""
     samples = levels.shape[1]
-    x, y, tally = np.empty(samples), np.empty(samples), np.empty(samples + 1, np.int64)
+    fresh, tally = np.empty((2, samples)), np.empty(samples + 1, np.int64)
     correlations = np.zeros(len(first))
     for pair in range(len(first)):
-        shared = _rank(levels[first[pair]], levels[second[pair]], tally, x)
-        _rank(levels[second[pair]], levels[first[pair]], tally, y)
+        levels_x, levels_y = levels[first[pair]], levels[second[pair]]
+        seen_x = seen_y = shared = 0
+        for k in range(samples):
+            seen_x += levels_x[k] > 0
+            seen_y += levels_y[k] > 0
+            shared += min(levels_x[k], levels_y[k]) > 0
+        x = ranks[first[pair]] if shared == seen_x else _rank(levels_x, levels_y, tally, fresh[0])
+        y = ranks[second[pair]] if shared == seen_y else _rank(levels_y, levels_x, tally, fresh[1])
         xy = xx = yy = 0.0
         for k in range(samples):
             xy += x[k] * y[k]
@@ -69,7 +76,7 @@ def _tally(own: Levels, other: Levels, tally: Ints) -> int:
 
 
 @kernel
-def _rank(own: Levels, other: Levels, tally: Ints, ranks: Floats) -> int:
+def _rank(own: Levels, other: Levels, tally: Ints, ranks: Floats) -> Floats:
     shared, below = _tally(own, other, tally), 0
     for level in range(1, len(tally)):
         tied = tally[level]
@@ -77,7 +84,7 @@ def _rank(own: Levels, other: Levels, tally: Ints, ranks: Floats) -> int:
         below += tied
     for k in range(len(own)):
         ranks[k] = tally[own[k]] * (other[k] > 0)
-    return shared
+    return ranks
 
 
 @kernel

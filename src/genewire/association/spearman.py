@@ -24,16 +24,16 @@ class Spearman:
         self.size = len(values)
         self._gaps, self._levels = Gaps.of(values), levels_of(values)
         self.costly = self._gaps.any_in(slice(0, self.size))
-        ranks = centred_ranks(self._levels)
+        self._ranks = ranks = centred_ranks(self._levels)
         self._squares = nonzero(np.sum(ranks**2, axis=1))
         exact = np.float32 if self._squares.max() < _EXACT_IN_FLOAT32 else float
-        self._ranks: NDArray[Any] = ranks.astype(exact, copy=False)
+        self._rows: NDArray[Any] = ranks.astype(exact, copy=False)
 
     def block(self, tile: Tile) -> Singles:
         lengths = np.sqrt(np.outer(self._squares[tile.rows], self._squares[tile.cols]))
-        block = inner_products(self._ranks[tile.rows], self._ranks[tile.cols]) / lengths
+        block = inner_products(self._rows[tile.rows], self._rows[tile.cols]) / lengths
         if self.costly:
             affected, first, second = self._gaps.pairs_in(tile)
-            block[affected] = rank_correlations(self._levels, first, second)
+            block[affected] = rank_correlations(self._levels, self._ranks, first, second)
         correlations: Singles = block.astype(np.float32)
         return correlations

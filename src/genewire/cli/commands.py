@@ -2,9 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from genewire.api.edges.options import InferOptions
+from genewire.api.edges.options import AssociateOptions, InferOptions
 from genewire.api.modules.options import ConceptOptions, FindModulesOptions
-from genewire.api.options import AnalysisOptions
 from genewire.api.study.options import RunOptions
 from genewire.model.options import Options
 
@@ -15,9 +14,10 @@ class Argument(NamedTuple):
     name: str
     help: str
     many: bool = False
+    optional: bool = False
 
 
-EXPRESSION = Argument("expression", "An expression table.")
+EXPRESSION = Argument("expression", "An expression table.", optional=True)
 
 
 class Command(NamedTuple):
@@ -43,7 +43,7 @@ COMMANDS = (
     Command(
         "associate",
         "associate",
-        AnalysisOptions,
+        AssociateOptions,
         "The gene × gene matrix of a measure, as .tsv or .npy.",
         "expression.csv --measure dcor -o dcor.npy",
     ),

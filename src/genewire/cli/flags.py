@@ -15,30 +15,23 @@ _PLACEHOLDERS = {int: "N", float: "X", Path: "FILE", str: "TEXT"}
 
 def parameters_of(command: Command) -> list[Parameter]:
     """The command's arguments and flags, for Typer."""
-    # A sole argument may be left out, since an option can stand in for it.
-    absent = None if len(command.arguments) == 1 else Parameter.empty
+    default = {True: None, False: Parameter.empty}
     parameters = [
-        _declare(name, list[Path] if many else Path, absent, typer.Argument(help=help))
-        for name, help, many in command.arguments
+        _declare(name, list[Path] if many else Path, default[optional], typer.Argument(help=help))
+        for name, help, many, optional in command.arguments
     ]
     if command.output != "none":
-        absent = None if command.output == "optional" else Parameter.empty
         output = typer.Option("--output", "-o", help="Where to save the result.")
-        parameters.append(_declare("output", Path, absent, output))
+        parameters.append(_declare("output", Path, default[command.output == "optional"], output))
     quiet = typer.Option("--quiet", "-q", help="Print only errors.")
     return [*parameters, *_flags_of(command.options), _declare("quiet", bool, False, quiet)]
 
 
 def _flags_of(group: type[Options]) -> list[Parameter]:
     """A Typer parameter for each option, the command's own before those that all commands share."""
-    declared = [
-        field for base in group.__mro__[:-1] for field in fields(base) if _is_own(field, base)
-    ]
+    names = [name for base in group.__mro__ for name in vars(base)]
+    declared = sorted(fields(group), key=lambda field: names.index(field.name))
     return [_parameter(field) for field in declared if spec_of(field).on_command_line]
-
-
-def _is_own(field: Field[Any], group: type) -> bool:
-    return field.name in vars(group)
 
 
 def _parameter(field: Field[Any]) -> Parameter:

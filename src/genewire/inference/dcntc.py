@@ -1,6 +1,7 @@
 """DCNTC (Algorithms 14(2):61, 2021): each gene links to its best more central partner.
 
-The steps follow the paper's text, in five passes over the tiles and with memory linear in genes.
+LDCNET is the same rule on mutual information. The steps follow the paper's text, in five
+passes over the tiles and with memory linear in genes.
 """
 
 from typing import NamedTuple
@@ -12,13 +13,17 @@ from genewire.compute.jit import kernel
 from genewire.compute.tiles import Tile, TiledMatrix
 from genewire.inference import keys
 from genewire.inference.edges import Edges
-from genewire.model.arrays import Floats, Ints, Singles
+from genewire.inference.pairs import Pairs
+from genewire.inference.problem import Problem
+from genewire.inference.selection import Scored
+from genewire.model.arrays import Floats, Ints, Mask, Singles
 
+_ALPHA = 0.2
 _BIN_EDGES = np.arange(10, dtype=np.float32) / np.float32(10)
 
-# Float32 values that are not negative sort as their bits do, so two passes that count 15 bits
-# each find a quantile exactly. Values up to 1 have 30 bits.
-_DIGIT_BITS = 15
+# Float32 values that are not negative sort as their bits do, so two passes that count 16 bits
+# each find a quantile exactly.
+_DIGIT_BITS = 16
 _DIGITS = 2**_DIGIT_BITS
 
 
@@ -29,12 +34,28 @@ class Cuts(NamedTuple):
     neighbour_cut: float
 
 
+def solve(problem: Problem) -> Edges:
+    pairs, options, engine = Pairs(problem), problem.options, problem.engine
+    alpha = _ALPHA if options.alpha is None else options.alpha
+    can_regulate = problem.is_regulator | ~problem.is_regulator.any()
+    measure = engine.cache(pairs.matrix, "Measuring pairs")
+    links, cuts = dcntc(measure, options.edge_threshold, alpha, can_regulate, engine)
+    theta, cut = (round(value, 6) for value in cuts)
+    problem.journal.decide(
+        "theta", theta, f"Pairs below {theta:g} are ignored.", "--edge-threshold"
+    )
+    message = f"Pairs of {cut:.3g} or more, the top {alpha:.0%} of the rest, decide centrality."
+    problem.journal.decide("neighbour_cut", cut, message, "--alpha")
+    return pairs.edges(*links)
+
+
 def dcntc(
-    measure: TiledMatrix, theta: float | None, alpha: float, engine: Engine
-) -> tuple[Edges, Cuts]:
+    measure: TiledMatrix, theta: float | None, alpha: float, can_regulate: Mask, engine: Engine
+) -> tuple[Scored, Cuts]:
     """A forest of at most n − 1 edges, and the cuts that gave it."""
     cuts = _find_cuts(measure, theta, alpha, engine)
-    place = _places_by_centrality(measure, cuts, engine)
+    # The other genes share the last place, so that none of them comes before another.
+    place = np.where(can_regulate, _places_by_centrality(measure, cuts, engine), measure.size)
     best = np.zeros(measure.size, np.int64)
     for tile, (for_rows, for_cols) in engine.sweep(
         _best_earlier_partners, (measure, place), measure.size, "DCNTC: linking"
@@ -43,7 +64,7 @@ def dcntc(
         best[tile.cols] = np.maximum(best[tile.cols], for_cols)
     strength = keys.strength_of(best)
     linked = np.flatnonzero((strength > 0) & (strength >= cuts.theta))
-    return Edges(keys.partner_of(best[linked]), linked, keys.value_of(best[linked])), cuts
+    return Scored(keys.partner_of(best[linked]), linked, keys.value_of(best[linked])), cuts
 
 
 def _find_cuts(measure: TiledMatrix, theta: float | None, alpha: float, engine: Engine) -> Cuts:
@@ -132,10 +153,10 @@ def _best_earlier_partners(shared: tuple[TiledMatrix, Ints], tile: Tile) -> tupl
     """For the rows and for the columns, the key of the best partner with an earlier place."""
     measure, place = shared
     block = tile.each_pair_once(measure.block(tile))
-    col_is_earlier = place[tile.rows, None] > place[tile.cols]
+    rows, cols = place[tile.rows, None], place[tile.cols]
     return (
-        _best_of_each_row(block * col_is_earlier, tile.cols.start),
-        _best_of_each_row((block * ~col_is_earlier).T, tile.rows.start),
+        _best_of_each_row(block * (cols < rows), tile.cols.start),
+        _best_of_each_row((block * (rows < cols)).T, tile.rows.start),
     )
 
 

@@ -1,31 +1,48 @@
-"""Edges between genes given by position, and their direction."""
+"""Edges between genes that are given by position."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
 
 import numpy as np
 
-from genewire.model.arrays import Ints, Mask, Singles
+from genewire.model.arrays import Floats, Ints, Mask, Singles
 
 
-class Edges(NamedTuple):
-    """Each linked pair once. `values` is the measure itself, with its sign if it has one."""
+@dataclass(frozen=True)
+class Edges:
+    """One entry per edge, in any order.
 
-    first: Ints
-    second: Ints
-    values: Singles
-
-
-def orient(edges: Edges, is_regulator: Mask) -> tuple[Edges, Mask]:
-    """The edges, strongest first, and which are directed.
-
-    An edge points from a regulator to a gene that is none. Any other pair gives no evidence of
-    direction, and has its lower position first.
+    Attributes
+    ----------
+    weight
+        Above 0; the higher, the better.
+    sign
+        1, −1, or 0 where there is none.
+    directed
+        Where False, source and target are interchangeable.
+    confidence
+        From 0 to 1, if the method has one.
     """
-    low, high = np.minimum(edges.first, edges.second), np.maximum(edges.first, edges.second)
-    order = np.lexsort((high, low, -np.abs(edges.values)))
-    low, high = low[order], high[order]
-    directed = is_regulator[low] != is_regulator[high]
-    swap = directed & is_regulator[high]
-    return Edges(
-        np.where(swap, high, low), np.where(swap, low, high), edges.values[order]
-    ), directed
+
+    source: Ints
+    target: Ints
+    weight: Singles
+    sign: Ints
+    directed: Mask
+    confidence: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.weight)
+
+    def take(self, which: Ints | Mask | slice) -> Edges:
+        columns = (getattr(self, field.name) for field in fields(self))
+        return Edges(*(column[which] for column in columns if column is not None))
+
+    def best(self, most: int | None = None) -> Edges:
+        """The strongest edges, best first. Lower positions win ties."""
+        by_pair = np.argsort(self.source << 32 | self.target)
+        # Positive floats sort as their bits do, and one sort of integers is the quickest.
+        bits = self.weight[by_pair].astype(np.float32).view(np.int32).astype(np.int64)
+        order = np.sort(-bits << 32 | np.arange(len(self)))[:most] & 0xFFFFFFFF
+        return self.take(by_pair[order])

@@ -1,8 +1,9 @@
-"""Symmetric-N and Asymmetric-N (Chen, Larsen, Almasri and Dai 2008).
+"""The pairs of genes that are each among the other's strongest partners.
 
-Each gene keeps its N strongest partners, and two genes are linked when each keeps the other.
 One pass over the upper tiles fills a heap of partners per gene.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,48 +11,71 @@ from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
 from genewire.compute.tiles import Tile, TiledMatrix
 from genewire.inference import keys
-from genewire.inference.edges import Edges
+from genewire.inference.selection import ABOVE_ZERO, Scored
 from genewire.model.arrays import Ints, Singles
 
-_BYTES_PER_PARTNER = 64
+_BYTES_PER_PARTNER = 80
 
 
-def mutual_rank(measure: TiledMatrix, neighbours: Ints, engine: Engine) -> Edges:
-    """The pairs that keep each other, where gene i keeps ``neighbours[i]`` partners."""
-    sizes = np.minimum(neighbours, measure.size - 1)
+class MutualPairs(NamedTuple):
+    """Each array is 2 × pairs: both genes, and the entry that each has for the other.
+
+    A rank is the number of the gene's partners that are strictly stronger.
+    """
+
+    genes: Ints
+    values: Singles
+    ranks: Ints
+
+
+def mutual_rank(
+    matrix: TiledMatrix, neighbours: Ints, engine: Engine, lagged: bool = False
+) -> MutualPairs:
+    """Gene i keeps the ``neighbours[i]`` strongest entries of its row."""
+    sizes = np.minimum(neighbours, matrix.size - 1)
     starts = np.concatenate([[0], np.cumsum(sizes)])
     engine.require(_BYTES_PER_PARTNER * int(starts[-1]), f"Keeping {starts[-1]:,} neighbours")
     heaps = np.zeros(starts[-1], np.int64)
-    roots = starts[:-1]
+
+    def floors(genes: slice) -> Singles:
+        return np.maximum(keys.strength_of(heaps[starts[genes]]), ABOVE_ZERO)
 
     # Each task is told the weakest partner kept so far, and returns only those that may beat it.
-    work = (
-        (tile, keys.strength_of(heaps[roots[tile.rows]]), keys.strength_of(heaps[roots[tile.cols]]))
-        for tile in engine.tiles(measure.size)
-    )
-    results = engine.map(_candidates, measure, work)
-    for _, (genes, offers) in engine.track(results, engine.count_tiles(measure.size), "Ranking"):
+    work = ((tile, floors(tile.rows), floors(tile.cols)) for tile in engine.tiles(matrix.size))
+    results = engine.map(_candidates, (matrix, lagged), work)
+    for _, (genes, offers) in engine.track(results, engine.count_tiles(matrix.size), "Ranking"):
         _offer(heaps, starts, genes, offers)
-
-    genes = np.repeat(np.arange(measure.size), sizes)
-    once = (heaps > 0) & (genes < keys.partner_of(heaps))
-    genes, partners, values = genes[once], keys.partner_of(heaps[once]), keys.value_of(heaps[once])
-    mutual = keys.encode(values, genes) >= heaps[roots[partners]]
-    return Edges(genes[mutual], partners[mutual], values[mutual])
+    return _mutual(np.repeat(np.arange(matrix.size), sizes)[heaps > 0], heaps[heaps > 0])
 
 
-def _candidates(measure: TiledMatrix, work: tuple[Tile, Singles, Singles]) -> tuple[Ints, Ints]:
+def _mutual(genes: Ints, kept: Ints) -> MutualPairs:
+    partners = keys.partner_of(kept)
+    pairs = np.minimum(genes, partners) << 32 | np.maximum(genes, partners)
+    order = np.argsort(pairs)
+    twice = np.flatnonzero(np.diff(pairs[order]) == 0)
+    both = np.sort([order[twice], order[twice + 1]], axis=0)
+    by_strength = (genes + 1 << 32) - (kept >> 32)
+    stronger = np.searchsorted(np.sort(by_strength), by_strength[both])
+    ranks = stronger - np.searchsorted(genes, genes[both])
+    return MutualPairs(genes[both], keys.value_of(kept[both]), ranks)
+
+
+def _candidates(
+    shared: tuple[TiledMatrix, bool], work: tuple[Tile, Singles, Singles]
+) -> tuple[Ints, Ints]:
     """Genes, and the key of a partner that each might keep."""
-    tile, row_floors, col_floors = work
-    block = tile.each_pair_once(measure.block(tile))
-    floors = np.minimum.outer(*(np.maximum(f, np.finfo(f.dtype).tiny) for f in work[1:]))
-    rows, cols = np.divmod(np.flatnonzero(np.abs(block) >= floors), tile.shape[1])
-    values = block[rows, cols]
-    for_row, for_col = np.abs(values) >= row_floors[rows], np.abs(values) >= col_floors[cols]
-    rows, cols = rows + tile.rows.start, cols + tile.cols.start
-    return np.concatenate([rows[for_row], cols[for_col]]), np.concatenate(
-        [keys.encode(values[for_row], cols[for_row]), keys.encode(values[for_col], rows[for_col])]
-    )
+    (matrix, lagged), (tile, row_floors, col_floors) = shared, work
+    for_rows = for_cols = tile.each_pair_once(matrix.block(tile))
+    if lagged:
+        for_cols = tile.each_pair_once(matrix.block(Tile(tile.cols, tile.rows)).T)
+    rows, cols, values = _reaching(for_rows, row_floors[:, None], tile)
+    more_rows, more_cols, more_values = _reaching(for_cols, col_floors, tile)
+    offers = keys.encode(values, cols), keys.encode(more_values, more_rows)
+    return np.concatenate([rows, more_cols]), np.concatenate(offers)
+
+
+def _reaching(block: Singles, floors: Singles, tile: Tile) -> Scored:
+    return Scored.within(block, tile.rows.start, tile.cols.start, floors)
 
 
 @kernel

@@ -1,14 +1,20 @@
 """Options declared once: Python keywords, command-line flags, help and checks derive from them."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import Field, dataclass, field, fields
 from numbers import Integral, Real
-from typing import Any, TypeVar, get_args
+from typing import Any, Protocol, TypeVar, get_args
 
 from genewire.model.errors import GenewireError
 
 T = TypeVar("T")
+
+
+class ByGene(Protocol):
+    """A dict or a Series from gene to value."""
+
+    def items(self) -> Iterable[tuple[Hashable, object]]: ...
 
 
 @dataclass(frozen=True)

@@ -1,28 +1,28 @@
 """The functions behind ``associate`` and ``infer``."""
 
 from genewire.api.data import load_data
-from genewire.api.edges.edge_table import edge_table, plan_edges
+from genewire.api.edges.edge_table import edge_table, pose_problem
+from genewire.api.edges.listed_genes import ListedGenes
 from genewire.api.edges.matrix_table import matrix_table
-from genewire.api.edges.options import InferOptions
+from genewire.api.edges.options import AssociateOptions, InferOptions
 from genewire.api.job import start
 from genewire.api.keywords import takes
-from genewire.api.options import AnalysisOptions
 from genewire.io.expression import Source
 from genewire.model.results.edges import Association, Network
 
 
-@takes(AnalysisOptions)
-def associate(expression: Source, options: AnalysisOptions) -> Association:
+@takes(AssociateOptions)
+def associate(expression: Source, options: AssociateOptions) -> Association:
     """Measure the association of every pair of genes in a table."""
     with start("associate", Association, options, expression=expression) as job:
         data = load_data(expression, options, job)
-        return job.finish(matrix=matrix_table(options.chosen_measure(), data, job))
+        return job.finish(matrix=matrix_table(options, data, job))
 
 
 @takes(InferOptions)
 def infer(expression: Source, options: InferOptions) -> Network:
     """Infer a network's edges from a table."""
-    plan = plan_edges(options)
+    listed = ListedGenes(options)
     with start("infer", Network, options, expression=expression) as job:
-        data = load_data(expression, options, job, plan.regulators)
-        return job.finish(edges=edge_table(plan, data, job))
+        data = load_data(expression, options, job, listed.names)
+        return job.finish(edges=edge_table(pose_problem(options, listed, data, job), data))

@@ -1,29 +1,55 @@
 """From prepared data to the labelled gene × gene matrix."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from genewire.api.data import Data
+from genewire.api.edges.options import AssociateOptions
+from genewire.api.edges.time_order import find_timeline
 from genewire.api.job import Job
-from genewire.association.catalogue import Measure
+from genewire.association.timeline import Lagged, Profiles
+from genewire.compute.engine import Engine, read_block
+from genewire.compute.tiles import Tile, TiledMatrix, spans
+from genewire.model.arrays import Singles
 from genewire.model.wording import counted
 
 
-def matrix_table(chosen: Measure, data: Data, job: Job[Any]) -> pd.DataFrame:
-    """The measure in input order, exactly symmetric. Genes set aside keep their place, as NaN."""
-    genes = data.given.genes
+def matrix_table(options: AssociateOptions, data: Data, job: Job[Any]) -> pd.DataFrame:
+    """The measure in input order. Genes set aside keep their place, as NaN."""
+    genes, measure = data.given.genes, options.chosen_measure()
     job.engine.require(4 * len(genes) ** 2, f"The matrix of {counted(len(genes), 'gene')}")
     position = data.analysed.genes.get_indexer(genes)
     aside = position < 0
+    values = np.where(aside[:, None], 0, data.analysed.values[position])
+    if options.segments or options.lag:
+        timeline = find_timeline(options, data, job.journal)
+        values = Profiles.of(values, timeline, options.segments, options.lag).values
     with job.journal.stage("association"):
-        measure = chosen.prepare(np.where(aside[:, None], 0, data.analysed.values[position]))
-        matrix = np.empty((len(genes), len(genes)), np.float32)
-        for tile, block in job.engine.blocks(measure, "Measuring pairs"):
-            if tile.rows == tile.cols:
-                block = np.triu(block, 1) + np.triu(block, 1).T
-            matrix[tile.rows, tile.cols], matrix[tile.cols, tile.rows] = block, block.T
-        np.fill_diagonal(matrix, 0 if chosen.in_nats else 1)
+        if options.lag:
+            matrix = _whole(Lagged(measure.prepare(values)), job.engine)
+        else:
+            matrix = _mirrored(measure.prepare(values), job.engine)
+            np.fill_diagonal(matrix, 0 if measure.in_nats else 1)
         matrix[aside] = matrix[:, aside] = np.nan
     return pd.DataFrame(matrix, genes.rename("gene"), genes, copy=False)
+
+
+def _mirrored(measure: TiledMatrix, engine: Engine) -> Singles:
+    matrix = np.empty((measure.size, measure.size), np.float32)
+    for tile, block in engine.blocks(measure, "Measuring pairs"):
+        if tile.rows == tile.cols:
+            block = np.triu(block, 1) + np.triu(block, 1).T
+        matrix[tile.rows, tile.cols], matrix[tile.cols, tile.rows] = block, block.T
+    return matrix
+
+
+def _whole(measure: Lagged, engine: Engine) -> Singles:
+    matrix = np.empty((measure.size, measure.size), np.float32)
+    tiles = [Tile(*sides) for sides in product(spans(measure.size, engine.tile_size), repeat=2)]
+    blocks = engine.map(read_block, measure, tiles)
+    for tile, block in engine.track(blocks, len(tiles), "Measuring pairs"):
+        matrix[tile] = block
+    return matrix

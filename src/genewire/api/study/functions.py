@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from genewire.api.data import load_data
-from genewire.api.edges.edge_table import edge_table, plan_edges
+from genewire.api.edges.edge_table import edge_table, pose_problem
+from genewire.api.edges.listed_genes import ListedGenes
 from genewire.api.job import start
 from genewire.api.keywords import takes
 from genewire.api.modules.module_tables import (
@@ -13,6 +14,7 @@ from genewire.api.modules.module_tables import (
 )
 from genewire.api.reading import read
 from genewire.api.study.options import RunOptions
+from genewire.api.study.regulator_table import regulator_table
 from genewire.io.expression import Source
 from genewire.model.errors import GenewireError
 from genewire.model.results.study import Study
@@ -34,7 +36,7 @@ def run(expression: "Source | None", options: RunOptions) -> Study:
         expression = replace(read(simulation.expression), source="the simulated example")
         if options.regulators is None:
             options = replace(options, regulators=simulation.regulators)
-    plan = plan_edges(options)
+    listed = ListedGenes(options)
     with start("run", Study, options, expression=expression) as job:
         if options.example:
             message = (
@@ -42,6 +44,13 @@ def run(expression: "Source | None", options: RunOptions) -> Study:
             )
             job.journal.decide("example", options.seed, message, "--seed")
         check_network_type(options)
-        data = load_data(expression, options, job, plan.regulators)
+        data = load_data(expression, options, job, listed.names)
         require_memory_for_modules(data, job)
-        return job.finish(edges=edge_table(plan, data, job), **module_tables(options, data, job))
+        problem = pose_problem(options, listed, data, job)
+        if options.threshold is not None and "edge_threshold" in options.chosen_method.parameters:
+            message = "Here --threshold applies to the modules, and not to the edges."
+            job.journal.decide("threshold", options.threshold, message, "--edge-threshold")
+        edges, tables = edge_table(problem, data), module_tables(options, data, job)
+        regulators = data.analysed.genes[problem.is_regulator]
+        hubs = regulator_table(edges, regulators, tables["modules"]["module"])
+        return job.finish(edges=edges, regulators=hubs, **tables)

@@ -1,0 +1,123 @@
+"""MRNET (Meyer et al. 2007): each gene picks partners by relevance less mean redundancy.
+
+A pair scores the larger of its two picks. Picking goes on while scores are positive, which takes
+about n/3 picks of n steps for each gene. Under a cut, a gene stops as soon as no later pick can
+pass it, and a first round of a few picks finds out how high the cut must be.
+"""
+
+import numpy as np
+
+from genewire.compute.engine import Engine
+from genewire.compute.jit import kernel
+from genewire.inference.edges import Edges
+from genewire.inference.pairs import Pairs
+from genewire.inference.panel import batches, source_panel
+from genewire.inference.problem import Problem
+from genewire.inference.selection import Cut, Scored, choose_cut, select
+from genewire.model.arrays import Ints, Singles
+
+_SPARE_PICKS = 8
+_MARGIN = 1.001
+"""Keeps rounding from ending a search too soon."""
+
+
+def solve(problem: Problem) -> Edges:
+    pairs, cut = Pairs(problem, regulators_first=True), choose_cut(problem)
+    panel = source_panel(pairs.matrix, pairs.sources, problem.engine)
+    return pairs.edges(*mrnet(panel, cut, problem.engine)).best(cut.most)
+
+
+def mrnet(panel: Singles, cut: Cut, engine: Engine) -> Scored:
+    """At least the pairs that pass the cut, where only sources can be picked."""
+    sources, genes = panel.shape
+    parts = batches(genes, sources, engine)
+
+    def search(most_picks: int, floor: float, label: str) -> Scored:
+        with_repeats = Cut(cut.most and 2 * cut.most, floor)  # both genes may pick a pair
+        picks = select(_picks, (panel, most_picks), parts, with_repeats, engine, label)
+        return _larger_of_each_pair(picks)
+
+    floor = cut.floor
+    if cut.most and (few := 2 * cut.most // genes + _SPARE_PICKS) < sources / 8:
+        early = np.abs(search(few, floor, "MRNET: first picks").scores)
+        floor = float(np.sort(early)[-cut.most]) if len(early) >= cut.most else floor
+    return search(sources, floor, "MRNET")
+
+
+def _larger_of_each_pair(picks: Scored) -> Scored:
+    low, high = np.minimum(picks.rows, picks.cols), np.maximum(picks.rows, picks.cols)
+    pairs, pair = np.unique(low << 32 | high, return_inverse=True)
+    larger = np.zeros(len(pairs), np.float32)
+    np.maximum.at(larger, pair, np.abs(picks.scores))
+    larger[pair] = np.copysign(larger[pair], picks.scores)
+    return Scored(pairs >> 32, pairs & 0xFFFFFFFF, larger)
+
+
+def _picks(shared: tuple[Singles, int], work: tuple[slice, float]) -> Scored:
+    (panel, most_picks), (targets, floor) = shared, work
+    signed = np.ascontiguousarray(panel[:, targets].T)
+    relevance, scores = np.abs(signed), np.zeros_like(signed)
+    order = np.argsort(-relevance, axis=1)
+    np.fill_diagonal(relevance[:, targets], -np.inf)
+    _pick_for_each(panel, relevance, order, most_picks, floor, scores)
+    return Scored.within(np.copysign(scores, signed), targets.start, 0, floor)
+
+
+@kernel
+def _pick_for_each(
+    panel: Singles, relevances: Singles, order: Ints, most_picks: int, floor: float, scores: Singles
+) -> None:
+    """Fill `scores`. A source that is picked gets the relevance −∞."""
+    redundancy, merits = np.empty(len(panel), np.float32), np.empty(len(panel), np.float32)
+    for target in range(len(scores)):
+        relevance, next_check = relevances[target], 1
+        redundancy[:], merits[:] = 0, relevance
+        for picked in range(most_picks):
+            # A merit is a score times the number of picks, which needs no division.
+            best = _first_largest(merits)
+            if best < 0:
+                break
+            score = merits[best] / max(1, picked)
+            if picked == next_check:
+                if score < floor and _is_hopeless(relevance, order[target], score, picked, floor):
+                    break
+                next_check += 1 + picked // 8
+            scores[target, best], relevance[best] = score, -np.inf
+            row, picks = panel[best], np.float32(picked + 1)
+            for source in range(len(merits)):
+                redundancy[source] += abs(row[source])
+                merits[source] = picks * relevance[source] - redundancy[source]
+
+
+@kernel
+def _first_largest(merits: Singles) -> int:
+    """Its position, or −1 if it is negative. Compared as integers, the search vectorises."""
+    bits, largest = merits.view(np.int32), np.int32(-1)
+    for source in range(len(bits)):
+        largest = max(largest, bits[source])
+    if largest < 0:
+        return -1
+    first = np.int32(len(bits))
+    for source in range(len(bits)):
+        first = min(first, np.int32(source) if bits[source] == largest else np.int32(len(bits)))
+    return int(first)
+
+
+@kernel
+def _is_hopeless(relevance: Singles, order: Ints, score: float, picked: int, floor: float) -> bool:
+    """Whether no later pick can score `floor`, given that the best score now is `score`.
+
+    Let h sources be more relevant than a level b ≥ `score`, the first with relevance r. Only they
+    can score above b, so that happens at most h times in a row. Summed redundancy never falls, so
+    over those h picks no score climbs from b to more than b + (r − b) h / (picked + h).
+    """
+    highest, above = -1.0, 0
+    for source in order:
+        if relevance[source] >= 0:
+            highest, level = max(highest, relevance[source]), max(score, relevance[source])
+            if level + (highest - level) * above / (picked + above) < floor / _MARGIN:
+                return True
+            if level == score:
+                break
+            above += 1
+    return False

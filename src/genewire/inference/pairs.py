@@ -1,0 +1,45 @@
+"""A problem's measure as a matrix, and the way back from its entries to edges."""
+
+import numpy as np
+
+from genewire.association.ranks import spearman_signs
+from genewire.association.timeline import Lagged, Profiles
+from genewire.compute.tiles import TiledMatrix
+from genewire.inference.edges import Edges
+from genewire.inference.problem import Problem
+from genewire.model.arrays import Ints, Mask, Singles
+
+
+class Pairs:
+    """The measure between all genes.
+
+    With `regulators_first`, the listed regulators are moved to the front of `matrix`, where they
+    are its first `sources` genes. Without a list, every gene is a source.
+    """
+
+    def __init__(self, problem: Problem, regulators_first: bool = False) -> None:
+        self._problem, options, values = problem, problem.options, problem.values
+        self._genes, self.sources = np.arange(len(values)), len(values)
+        if regulators_first and problem.is_regulator.any():
+            self._genes = np.argsort(~problem.is_regulator, kind="stable")
+            self.sources, values = int(problem.is_regulator.sum()), values[self._genes]
+        self._profiles = Profiles.of(values, problem.timeline, options.segments, options.lag)
+        matrix = problem.measure.prepare(self._profiles.values)
+        self.matrix: TiledMatrix = Lagged(matrix) if options.lag else matrix
+
+    def edges(self, rows: Ints, cols: Ints, scores: Singles, leads: Mask | bool = False) -> Edges:
+        """The edges for these entries, whose `scores` carry the measure's sign if it has one.
+
+        An edge between a regulator and another gene points away from the regulator. Any other
+        points from its row to its column where `leads`, else it is undirected, lower gene first.
+        """
+        if self._problem.measure.signed:
+            signs = np.sign(scores).astype(np.int64)
+        else:
+            signs = spearman_signs(self._profiles.values, rows, cols + self._profiles.offset)
+        first, second = self._genes[rows], self._genes[cols]
+        is_regulator = self._problem.is_regulator
+        by_list = is_regulator[first] != is_regulator[second]
+        turn = np.where(by_list, is_regulator[second], np.logical_not(leads) & (first > second))
+        source, target = np.where(turn, second, first), np.where(turn, first, second)
+        return Edges(source, target, np.abs(scores), signs, by_list | leads)
