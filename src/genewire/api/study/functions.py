@@ -7,11 +7,7 @@ from genewire.api.edges.edge_table import edge_table, pose_problem
 from genewire.api.edges.listed_genes import ListedGenes
 from genewire.api.job import start
 from genewire.api.keywords import takes
-from genewire.api.modules.module_tables import (
-    check_network_type,
-    module_tables,
-    require_memory_for_modules,
-)
+from genewire.api.modules.steps import module_fields, plan_modules
 from genewire.api.reading import read
 from genewire.api.study.options import RunOptions
 from genewire.api.study.regulator_table import regulator_table
@@ -43,14 +39,13 @@ def run(expression: "Source | None", options: RunOptions) -> Study:
                 "The example is simulated, with planted modules and regulators: not real data."
             )
             job.journal.decide("example", options.seed, message, "--seed")
-        check_network_type(options)
         data = load_data(expression, options, job, listed.names)
-        require_memory_for_modules(data, job)
+        plan = plan_modules(options, data, job)
         problem = pose_problem(options, listed, data, job)
         if options.threshold is not None and "edge_threshold" in options.chosen_method.parameters:
             message = "Here --threshold applies to the modules, and not to the edges."
             job.journal.decide("threshold", options.threshold, message, "--edge-threshold")
-        edges, tables = edge_table(problem, data), module_tables(options, data, job)
+        edges, tables = edge_table(problem, data), module_fields(plan, data, job)
         regulators = data.analysed.genes[problem.is_regulator]
         hubs = regulator_table(edges, regulators, tables["modules"]["module"])
         return job.finish(edges=edges, regulators=hubs, **tables)

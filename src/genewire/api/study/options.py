@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from genewire.api.edges.options import NetworkOptions
-from genewire.api.modules.options import FindModulesOptions
+from genewire.api.modules.options import TableModuleOptions
 from genewire.model.options import option
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunOptions(FindModulesOptions, NetworkOptions):
+class RunOptions(TableModuleOptions, NetworkOptions):
     """The options of `run`."""
 
     example: bool = option(False, "Analyse simulated example data, in place of a table.")
