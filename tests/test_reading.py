@@ -193,7 +193,6 @@ def test_regulators_settle_the_orientation():
         ("gene,a,b\nx,1,2\ny,3,4\nz,5\n", "line 4: 2 cells where the table has 3"),
         ("gene,a,b\nx,1,2\ny,3,4,5\nz,5,6\n", "line 3: 4 cells where the table has 3"),
         ('gene,a,b\nx,1,2\n"y,3,4\nz,5,6\n', "line 3: a quotation mark is not closed"),
-        ("gene,a,b\nx,1,2\ny,3,4\nx,5,6\n", "line 2 and line 4: both are called 'x'"),
         ("gene,a,b\nx,1,2\n,3,4\n", "line 3: the gene has no identifier"),
         ("Xkr4,18,24,21\nSox17,3,0,4\n", "line 1: cannot tell .* --header or --no-header"),
         ("gene,a,b\n", "no table of numbers"),

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from genewire.io.cells import as_text, is_mostly_text, to_numbers
+from genewire.io.cells import as_text, is_mostly_text, text_of, to_numbers
 from genewire.io.labels import find_label_column
 from genewire.io.table import Table
 from genewire.io.vocabulary import ANY_LABEL, TOTALS
@@ -26,13 +27,29 @@ class Body:
     columns: Ints
     values: Floats
     is_text: Mask
+    first_row: int = 0
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [self.table.names[column] if self.table.names else "" for column in self.columns]
 
     def column_place(self, position: int) -> str:
         return f"column {self.columns[position] + 1}"
+
+    def row_place(self, row: int) -> str:
+        return self.table.row_place(self.first_row + row)
+
+    def below(self, rows: int) -> Body:
+        """Without its first rows."""
+        values, is_text = self.values[rows:], self.is_text[rows:]
+        return replace(
+            self, labels=self.labels[rows:], values=values, is_text=is_text, first_row=rows
+        )
+
+    def is_row_of_words(self, row: int) -> bool:
+        if np.isfinite(self.values[row]).any() or not self.is_text[row].any():
+            return False
+        return is_mostly_text(list(text_of(self.table.cells.iloc[row, self.columns])))
 
     def keep(self, kept: Mask) -> Body:
         if kept.all():
@@ -61,10 +78,10 @@ class Body:
         label = f" ({self.labels[row]})" if self.labels and self.labels[row] else ""
         name = self.names[position]
         column = f"column {name!r}" if name else self.column_place(position)
-        place = f"{self.table.source}, {self.table.row_place(row)}{label}, {column}"
+        place = f"{self.table.source}, {self.row_place(row)}{label}, {column}"
         others = f" ({faulty.sum():,} such cells in all)" if faulty.sum() > 1 else ""
         if self.is_text[row, position]:
-            cell = self.table.text_of(self.columns[position])[row]
+            cell = self.table.text_of(self.columns[position])[self.first_row + row]
             raise GenewireError(
                 f"{place}: {cell!r} is not a number{others}. Write a plain number, or NA if it "
                 "is missing. List a column of annotation in --annotation."

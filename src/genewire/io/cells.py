@@ -80,8 +80,10 @@ def as_text(frame: pd.DataFrame) -> pd.DataFrame:
 
 def text_of(column: pd.Series | pd.Index) -> NDArray[np.object_]:
     codes, distinct = pd.factorize(column)
-    texts = [
-        str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell).strip()
-        for cell in distinct.tolist()
-    ]
-    return np.array([*texts, ""], object)[codes]
+    return np.array([*map(cell_text, distinct.tolist()), ""], object)[codes]
+
+
+def cell_text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return str(cell).strip()

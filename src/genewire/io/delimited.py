@@ -1,11 +1,8 @@
 """Reading a delimited text file into a `Table`."""
 
-import io
 import re
-from itertools import pairwise
-from pathlib import Path
+from itertools import compress, pairwise
 from statistics import mode
-from typing import Any
 
 import pandas as pd
 
@@ -13,23 +10,29 @@ from genewire.io import dialect
 from genewire.io.cells import MISSING, is_number, is_whole_number, parse_number
 from genewire.io.options import ReadOptions
 from genewire.io.table import Table
-from genewire.io.text import Line, read_lines
-from genewire.io.vocabulary import ANY_LABEL, names_labels
+from genewire.io.text import Line
+from genewire.io.vocabulary import ANY_LABEL, COUNTERS, is_gene_id, names_labels
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
 
+_PLAIN_VALUE = re.compile(r"-?(?!0\d)[\d.,]+([eE][-+]?\d+)?")
 
-def read_delimited(path: Path, options: ReadOptions, journal: Journal) -> Table:
-    source = str(path)
-    lines = read_lines(path)
+
+def read_delimited(lines: list[Line], source: str, options: ReadOptions, journal: Journal) -> Table:
     separator = dialect.find_separator(dialect.preview(lines), source)
+    return parse_table(lines, separator, source, options, journal)
+
+
+def parse_table(
+    lines: list[Line], separator: str, source: str, options: ReadOptions, journal: Journal
+) -> Table:
     if separator == " ":
         lines = [Line(line.number, " ".join(line.text.split())) for line in lines]
     lines = _without_remarks(lines, separator, journal)
 
     names, first_row = None, dialect.split(lines[0].text, separator)
-    if _is_header(first_row, lines[0], source) if options.header is None else options.header:
+    if _is_header(first_row, lines, source) if options.header is None else options.header:
         names, lines = first_row, lines[1:]
     else:
         journal.decide("header", False, "The table has no header row.", "--header")
@@ -44,11 +47,14 @@ def read_delimited(path: Path, options: ReadOptions, journal: Journal) -> Table:
     )
     if decimal == "," and options.decimal is None:
         journal.decide("decimal", decimal, "Commas are read as decimal marks.", "--decimal")
-    # Columns that may hold identifiers, such as 007 or NA, stay literal text.
-    literal = [
-        column < 2 or (names is not None and names_labels(names[column])) for column in range(width)
+    literal = _literal_columns(lines, separator, names or [""] * width)
+    texts = [
+        line.text.rsplit(separator, total - width)[0] if total > width else line.text
+        for line, (total, _) in zip(lines, counts, strict=True)
     ]
-    cells = _parse(lines, separator, decimal, literal, source)
+    cells = _parse(texts, separator, decimal, literal)
+    if len(cells) != len(lines):
+        raise dialect.unclosed_quote(lines, source)
     return Table(source, names, cells, [line.number for line in lines], decimal=decimal)
 
 
@@ -71,7 +77,7 @@ def _without_remarks(lines: list[Line], separator: str, journal: Journal) -> lis
     return table or lines
 
 
-def _is_header(cells: list[str], line: Line, source: str) -> bool:
+def _is_header(cells: list[str], lines: list[Line], source: str) -> bool:
     """Whether the first row names the columns. Samples can have numbers for names."""
     corner, rest = cells[0], [cell for cell in cells[1:] if cell not in MISSING]
     if corner in ANY_LABEL or names_labels(corner):
@@ -80,11 +86,13 @@ def _is_header(cells: list[str], line: Line, source: str) -> bool:
     zero_padded = any(re.fullmatch(r"0\d+", cell) for cell in numbers)
     if zero_padded or len(numbers) <= len(rest) / 2:
         return True
+    if is_gene_id(corner) or any(counter in lines[-1].text for counter in COUNTERS):
+        return False
     values = map(parse_number, numbers)
     if not all(map(is_whole_number, numbers)) and any(a >= b for a, b in pairwise(values)):
         return False
     raise GenewireError(
-        f"{source}, line {line.number}: cannot tell whether {a_few(cells)} are column names or "
+        f"{source}, line {lines[0].number}: cannot tell whether {a_few(cells)} are column names or "
         "values. Give --header or --no-header."
     )
 
@@ -114,25 +122,40 @@ def _check_row_lengths(
             )
 
 
-def _parse(
-    lines: list[Line], separator: str, decimal: str, literal: list[bool], source: str
-) -> pd.DataFrame:
-    missing: dict[Any, Any] = {column: MISSING for column, text in enumerate(literal) if not text}
+def _literal_columns(lines: list[Line], separator: str, names: list[str]) -> list[bool]:
+    """Columns that may hold identifiers, such as 007 or NA, or that do hold text."""
+    rows = (dialect.split(line.text, separator) for line in dialect.preview(lines)[:10])
+    literal = [column < 2 or names_labels(name) for column, name in enumerate(names)]
+    for row in rows:
+        for column, cell in enumerate(row[: len(names)]):
+            literal[column] |= _PLAIN_VALUE.fullmatch(cell) is None and cell not in MISSING
+    return literal
+
+
+def _parse(texts: list[str], separator: str, decimal: str, literal: list[bool]) -> pd.DataFrame:
+    """The cells; none if quotation marks keep the lines from being read as rows."""
+    from pyarrow import ArrowInvalid, csv, py_buffer, string
+
+    content = "\n".join([*texts, ""]).encode()
+    if b'"' in content:
+        content = re.sub(rb"(?<=%b) +(?=\")" % re.escape(separator.encode()), b"", content)
+    names = list(map(str, range(len(literal))))
+    conversion = csv.ConvertOptions(
+        check_utf8=False,
+        column_types={name: string() for name in compress(names, literal)},
+        null_values=MISSING,
+        true_values=[],
+        false_values=[],
+        decimal_point=decimal,
+    )
+    # Each block makes an array for every column, so wide tables need large blocks.
+    block_size = min(2**30, max(2**22, 1000 * max(map(len, texts))))
+    reading = csv.ReadOptions(column_names=names, block_size=block_size)
+    parsing = csv.ParseOptions(delimiter=separator)
     try:
-        cells = pd.read_csv(
-            io.BytesIO("\n".join(line.text for line in lines).encode()),
-            sep=separator,
-            decimal=decimal,
-            header=None,
-            usecols=range(len(literal)),
-            skipinitialspace=True,
-            dtype={column: object for column, text in enumerate(literal) if text},
-            keep_default_na=False,
-            na_values=missing,
-            low_memory=False,
-        )
-    except pd.errors.ParserError:
-        cells = pd.DataFrame()
-    if len(cells) != len(lines):
-        raise dialect.unclosed_quote(lines, source)
+        table = csv.read_csv(py_buffer(content), reading, parsing, conversion)
+    except ArrowInvalid:
+        return pd.DataFrame()
+    del content
+    cells: pd.DataFrame = table.to_pandas()
     return cells

@@ -48,6 +48,8 @@ def preview(lines: list[Line]) -> list[Line]:
 def find_separator(lines: list[Line], source: str) -> str:
     """The separator that yields the most numbers, in rows of equal length; spaces come last."""
     numbers = {separator: _numbers_in_even_rows(lines, separator) for separator in SEPARATORS}
+    if numbers["\t"] and all("\t" in line.text for line in lines if line.text[0] != "#"):
+        return "\t"  # featureCounts joins many numbers in one cell with semicolons
     best = max(numbers, key=numbers.__getitem__)
     if numbers[best]:
         return best

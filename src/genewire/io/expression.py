@@ -1,8 +1,9 @@
-"""From a file, DataFrame, array or AnnData to a labelled `Expression`."""
+"""From a file, folder, DataFrame, array or AnnData to a labelled `Expression`."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -11,31 +12,25 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from genewire.io.annotation import find_annotation, named_annotation
-from genewire.io.body import split_off_labels
-from genewire.io.cells import as_text
+from genewire.io import gene_names
 from genewire.io.delimited import read_delimited
-from genewire.io.labels import checked_gene_ids, unique_sample_names
+from genewire.io.duplicates import collapse_duplicates
+from genewire.io.formats import annotated, excel, folder, gct, geo, parquet, tenx
+from genewire.io.layout import interpret
 from genewire.io.options import ReadOptions
-from genewire.io.orientation import Axes, Known, find_orientation
+from genewire.io.orientation import Known
+from genewire.io.sample_names import settle_sample_names
 from genewire.io.table import Table, table_of_frame
-from genewire.io.vocabulary import TIME
+from genewire.io.text import read_lines
+from genewire.io.workbook import is_workbook
 from genewire.model.errors import GenewireError
-from genewire.model.expression import Expression, Labelled, SparseExpression
+from genewire.model.expression import AnyExpression, Expression, SparseExpression
 from genewire.model.record import Journal
-from genewire.model.wording import a_few, counted
 
 if TYPE_CHECKING:
     from anndata import AnnData
 
-Source: TypeAlias = "str | PathLike[str] | pd.DataFrame | NDArray[Any] | AnnData | Labelled"
-
-
-def read_expression(
-    source: Source, options: ReadOptions, journal: Journal, known_genes: Collection[str] = ()
-) -> Expression:
-    table = read_source(source, options, journal, known_genes)
-    return table if isinstance(table, Expression) else table.to_dense()
+Source: TypeAlias = "str | PathLike[str] | pd.DataFrame | NDArray[Any] | AnnData | AnyExpression"
 
 
 def read_source(
@@ -44,7 +39,7 @@ def read_source(
     journal: Journal,
     known_genes: Collection[str] = (),
     known_samples: Collection[str] = (),
-) -> Expression | SparseExpression:
+) -> AnyExpression:
     """Read any source. Names known from other files help to tell genes from samples."""
     if source is None:
         raise GenewireError("The expression table is missing. Give it as the first argument.")
@@ -52,72 +47,59 @@ def read_source(
         for decision in source.decisions:
             journal.note(decision)
         return source
-    if isinstance(source, str | PathLike):
-        table = read_delimited(Path(source), options, journal)
-    elif isinstance(source, pd.DataFrame):
-        table = table_of_frame(source, "the DataFrame")
-    elif isinstance(source, np.ndarray) and source.ndim == 2:
-        table = table_of_frame(pd.DataFrame(source), "the array")
-    elif hasattr(source, "to_df") and hasattr(source, "var_names"):
-        return _of_anndata(source, journal)
-    else:
-        raise GenewireError(
-            "The expression table must be a path, a DataFrame, a two-dimensional array or an "
-            f"AnnData, not {type(source).__name__}."
-        )
-    return _interpret(table, options, Known(known_genes, known_samples), journal)
-
-
-def _of_anndata(data: AnnData, journal: Journal) -> Expression | SparseExpression:
-    from scipy import sparse
-
-    source = "the AnnData"
-    genes = checked_gene_ids(list(data.var_names), data.n_vars, lambda n: f"gene {n + 1}", source)
-    samples = unique_sample_names(list(data.obs_names), data.n_obs, journal)
-    about = as_text(data.var).set_axis(genes), as_text(data.obs).set_axis(samples)
-    if not isinstance(data.X, np.ndarray):
-        values: Any = sparse.csr_array(data.X, dtype=float, copy=True)
-        return SparseExpression(values.T.tocsr(), genes, samples, *about, source)
-    return Expression(np.array(data.X.T, float, order="C"), genes, samples, *about, source)
-
-
-def _interpret(table: Table, options: ReadOptions, known: Known, journal: Journal) -> Expression:
-    body = split_off_labels(table, journal)
-    genes_in, reason = options.genes_in, "as given"
-    if genes_in is None:
-        axes = Axes(body.corner, body.labels, list(filter(None, body.names)), body.values.shape)
-        genes_in, reason = find_orientation(axes, known, table.source)
-
-    if options.annotation is None:
-        annotation = find_annotation(body.names, body.values, body.textual_columns(), genes_in)
-    else:
-        annotation = named_annotation(body.names, options.annotation, table.source)
-    aside = body.texts(annotation)
-    named = list(aside.columns)
-    body = body.keep(~annotation)
-    body.check_cells()
-
-    values, names = body.values, body.names if table.names else []
-    if genes_in == "rows":
-        genes = checked_gene_ids(body.labels, len(values), table.row_place, table.source)
-        samples = unique_sample_names(names, values.shape[1], journal)
-    else:
-        values = values.T
-        genes = checked_gene_ids(names, len(values), body.column_place, table.source)
-        labels = body.labels
-        if body.corner in TIME:
-            aside.insert(0, body.corner, labels)
-            labels = labels if len(set(labels)) == len(labels) else []
-        samples = unique_sample_names(labels, values.shape[1], journal)
-
-    shape = f"{counted(len(genes), 'gene')} × {counted(len(samples), 'sample')}"
-    message = f"Read {shape}. The genes are in {genes_in}: {reason}."
-    journal.decide("orientation", genes_in, message, "--genes-in")
-    if named:
-        message = f"Set aside as annotation: {a_few(named, 12)}."
-        journal.decide("annotation", named, message, "--annotation")
+    table = _open(source, options, journal)
+    if isinstance(table, Table):
+        table = interpret(table, options, Known(known_genes, known_samples), journal)
+    _check_layer_was_read(table, options, journal)
+    table = gene_names.without_counters(table, journal)
+    table = gene_names.rename_genes(table, options, journal)
+    table = gene_names.report_mangled(table, journal)
+    table = collapse_duplicates(table, options, journal)
+    samples = pd.Index(settle_sample_names(list(table.samples), known_samples, journal))
+    about = table.sample_annotation.set_axis(samples)
     decisions = tuple(journal.decisions)
-    about = aside.set_axis(genes if genes_in == "rows" else samples), pd.DataFrame(index=samples)
-    if genes_in == "columns":
-        about = pd.DataFrame(index=genes), about[0]
-    return Expression(np.ascontiguousarray(values), genes, samples, *about, table.source, decisions)
+    return replace(table, samples=samples, sample_annotation=about, decisions=decisions)
+
+
+def _open(source: Source, options: ReadOptions, journal: Journal) -> Table | AnyExpression:
+    """A table that is yet to be laid out or, if the format settles that, its values."""
+    if isinstance(source, str | PathLike):
+        return _open_path(Path(source), options, journal)
+    if isinstance(source, pd.DataFrame):
+        return table_of_frame(source, "the DataFrame")
+    if isinstance(source, np.ndarray) and source.ndim == 2:
+        return table_of_frame(pd.DataFrame(source), "the array")
+    if annotated.is_anndata(source):
+        return annotated.read_anndata(source, "the AnnData", options, journal)
+    raise GenewireError(
+        "The expression table must be a path, a DataFrame, a two-dimensional array or an "
+        f"AnnData, not {type(source).__name__}."
+    )
+
+
+def _open_path(path: Path, options: ReadOptions, journal: Journal) -> Table | AnyExpression:
+    suffix = path.suffix.lower()
+    if matrix := tenx.find_matrix(path):
+        return tenx.read_matrix_market(matrix, options, journal)
+    if path.is_dir():
+        return folder.read_folder(path, options, journal)
+    if suffix == ".h5ad":
+        return annotated.read_h5ad(path, options, journal)
+    if suffix == ".h5":
+        return tenx.read_cell_ranger_hdf5(path, options, journal)
+    if suffix in parquet.SUFFIXES:
+        return parquet.read_parquet(path)
+    if is_workbook(path):
+        lines = excel.read_sheet_lines(path, options.sheet, journal)
+    else:
+        lines = read_lines(path)
+    if geo.is_series_matrix(lines):
+        return geo.read_series_matrix(lines, str(path), options, journal)
+    if gct.is_gct(lines):
+        return gct.read_gct(lines, str(path), options, journal)
+    return read_delimited(lines, str(path), options, journal)
+
+
+def _check_layer_was_read(table: AnyExpression, options: ReadOptions, journal: Journal) -> None:
+    if options.layer and not any(decision.topic == "layer" for decision in journal.decisions):
+        raise GenewireError(f"{table.source} holds one kind of values only. Leave out --layer.")

@@ -77,14 +77,15 @@ def _by_known_genes(axes: Axes, known_genes: Collection[str]) -> Orientation | N
 
 
 def _by_known_samples(axes: Axes, known_samples: Collection[str]) -> Orientation | None:
-    """Most of an axis or of the list must match, since both can hold mere numbers."""
+    """Half of an axis must match, or half of the list in names that are more than numbers."""
     wanted = set(map(loosely, known_samples))
-    if not wanted:
-        return None
-    in_rows, in_columns = (
-        2 * len(wanted.intersection(map(loosely, labels))) > min(len(wanted), len(labels))
-        for labels in (axes.rows, axes.columns)
-    )
+
+    def are_listed(labels: Sequence[str]) -> bool:
+        found = wanted.intersection(map(loosely, labels)) if wanted else set()
+        named = sum(not name.isdecimal() for name in found)
+        return 2 * len(found) > len(labels) or 2 * named > len(wanted)
+
+    in_rows, in_columns = are_listed(axes.rows), are_listed(axes.columns)
     return _where(in_columns, in_rows, "the listed samples are on the other axis")
 
 

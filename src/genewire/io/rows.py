@@ -1,6 +1,5 @@
 """A side file, such as a gene list, a sample table or an edge list, as literal text."""
 
-import csv
 import io
 from collections.abc import Iterable
 from itertools import repeat
@@ -11,12 +10,13 @@ import pandas as pd
 
 from genewire.io import dialect
 from genewire.io.cells import MISSING, as_text, is_number
-from genewire.io.text import Line, empty_file, filled_lines, read_text
+from genewire.io.formats import geo
+from genewire.io.text import empty_file, filled_lines, read_text
 from genewire.io.vocabulary import Words
 from genewire.io.workbook import is_workbook, read_sheets
 from genewire.model.errors import GenewireError
 
-_COMMENT = ("#", "!")
+_COMMENT = ("#", "!", "^")
 _HEAD = 200
 """How many rows tell the layout of a file."""
 
@@ -28,6 +28,10 @@ def read_frame(path: Path, words: Words | None = None, header: bool | None = Non
     header may hold; `header` says whether there is one, if the caller knows.
     """
     cells = read_cells(path)
+    if (described := _geo_samples(cells)) is not None:
+        return described
+    ends = np.flatnonzero(cells[0].to_numpy() == geo.END_OF_PLATFORM)
+    cells = cells.iloc[: ends[0]] if len(ends) else cells
     is_comment = _starts_with(cells[0], _COMMENT)
     if is_comment.all():
         raise GenewireError(f"{path} holds only comments. Check that it was saved whole.")
@@ -68,9 +72,14 @@ def read_cells(path: Path) -> pd.DataFrame:
     return cells.iloc[np.flatnonzero(filled.any(axis=1))]
 
 
-def read_rows(path: Path) -> list[tuple[Line, list[str]]]:
-    rows = zip((cells := read_cells(path)).index, cells.to_numpy().tolist(), strict=True)
-    return [(Line(n, "\t".join(row)), _trimmed(row)) for n, row in rows if row[0][:1] != "#"]
+def _geo_samples(cells: pd.DataFrame) -> pd.DataFrame | None:
+    """The sample table that a GEO series matrix holds, all placed at the line of accessions."""
+    lines = cells.index[cells[0].to_numpy() == geo.ACCESSIONS]
+    if lines.empty:
+        return None
+    samples = geo.describe_samples(cells[cells[0].str.startswith("!Sample_")].to_numpy().tolist())
+    samples = samples.reset_index(names="sample", allow_duplicates=True)
+    return samples.set_axis(lines[:1].repeat(len(samples)))
 
 
 def _split(path: Path) -> pd.DataFrame:
@@ -81,8 +90,8 @@ def _split(path: Path) -> pd.DataFrame:
         raise empty_file(path)
     table = [line for line in some if not line.text.startswith(_COMMENT)] or some
     separator = dialect.find_text_separator([line.text for line in table])
-    # Databases write tabs and never quote, so that a cell can begin with a quotation mark.
-    unquoted = separator == "\t" and any(line.count('"') % 2 for line in lines if '"' in line)
+    if separator == "\t" and '"' in text:
+        text = "\n".join(map(_with_literal_quotes, lines))
     width = max(map(str.count, lines, repeat(separator))) + 1
     try:
         cells = pd.read_csv(
@@ -92,13 +101,19 @@ def _split(path: Path) -> pd.DataFrame:
             index_col=False,
             dtype=object,
             na_filter=False,
-            quoting=csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL,
             skip_blank_lines=False,
             skipinitialspace=True,
         )
     except pd.errors.ParserError:
         raise dialect.unclosed_quote(filled_lines(lines), str(path)) from None
     return cells.set_axis(np.arange(1, len(cells) + 1) + _breaks_above(cells, len(lines)))
+
+
+def _with_literal_quotes(line: str) -> str:
+    """Databases write tabs and never quote, so that a lone quotation mark is part of its cell."""
+    if line.count('"') % 2 == 0:
+        return line
+    return '"' + line.replace('"', '""').replace("\t", '"\t"') + '"'
 
 
 def _breaks_above(cells: pd.DataFrame, lines: int) -> np.ndarray:

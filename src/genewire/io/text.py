@@ -10,9 +10,11 @@ from typing import NamedTuple
 from charset_normalizer import from_bytes
 from xopen import xopen
 
+from genewire.io.limits import check_text_size
 from genewire.model.errors import GenewireError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_CHUNK_BYTES = 2**24
 
 
 class Line(NamedTuple):
@@ -39,11 +41,17 @@ def reporting_faults(path: Path, *faults: type[Exception]) -> Iterator[None]:
 
 def read_text(path: Path) -> str:
     """The whole file, with every line ending as a line feed."""
+    content = bytearray()
     with reporting_faults(path), xopen(path, "rb", threads=0) as file:
-        content = file.read()
+        check_text_size(path.stat().st_size, str(path))
+        while chunk := file.read(_CHUNK_BYTES):
+            content += chunk
+            check_text_size(len(content), str(path))
     decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
     if decoded is None or "\0" in str(decoded):
-        raise GenewireError(f"{path}: this is not a text file. Save it as CSV or TSV, in UTF-8.")
+        raise GenewireError(
+            f"{path}: this is not a text file. Unpack it, or save it as CSV in UTF-8."
+        )
     return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
 
 

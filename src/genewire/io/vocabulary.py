@@ -31,6 +31,23 @@ SAMPLE_LABEL = Words(
 )
 ANY_LABEL = Words(r"ids?|names?|index|row(names?)?|identifier|accession|x?|unnamed0")
 TIME = Words(_TIME)
+COUNT = Words(r"(raw|read|expected|est)?counts?|(num)?reads|unstranded")
+QUANTITY = COUNT | Words(r"[fr]pkm|tpm|cpm|forward|reverse")
+COUNTERS = frozenset(
+    [
+        prefix + name
+        for name in (
+            "no_feature",
+            "ambiguous",
+            "too_low_aQual",
+            "not_aligned",
+            "alignment_not_unique",
+        )
+        for prefix in ("", "__", "X__")
+    ]
+) | {"N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"}
+"""The rows in which htseq-count and STAR count the reads of no gene."""
+
 TOTALS = Words(r"(grand)?totals?|sum|mean|average")
 
 WHOLE_GENE_ANNOTATION = Words(
@@ -43,11 +60,15 @@ WHOLE_GENE_ANNOTATION = Words(
 """Annotation of genes that is written in whole numbers."""
 
 ANY_GENE_ANNOTATION = Words(
-    r"""(effective|eff|merged|mean|median)length|gc(content|percent)?|basemean|aveexpr|gweight
-        |log2?(fc|foldchange)|p(val|value|adj)|adjpval|fdr|qvalue"""
+    r"""(effective|eff|merged|mean|median|avg|average|gene|tx|transcript)?(length|len)(kb|bp)?
+        |(gene|percent|percentage|pct){0,2}gc(content|percent|pct|fraction)?|gweight|mappability
+        |basemean[ab]?|aveexpr|(row)?(mean|avg|average|median)(expr|expression|counts?|tpm|[fr]pkm)?
+        |sd|stdev|stddev|variance|dispersion|.*score|stat|lfcse|logcpm
+        |.*(log2?fc|foldchange|pvalue|padj|adjpval|qvalue).*|fc|[pq]val|fdr"""
 )
 SAMPLE_ANNOTATION = Words(
-    rf"{_TIME}|days?|hours?|age|sex|gender|batch|group|class|label|dose|weight|replicate|series"
+    rf"""{_TIME}|days?|hours?|age|sex|gender|batch|group|class|label|dose|weight|replicate|series
+        |condition|treatment|bmi|rin|pmi|libsize|librarysize|sizefactor|n(count|feature)rna"""
 )
 
 _GENE_ID = re.compile(
@@ -86,6 +107,10 @@ def look_like_genes(labels: Sequence[str]) -> bool:
     some = _spread(labels)
     varied = len(some) >= 20 and len(set(map(stem, some))) > len(some) / 2
     return _mostly(_GENE_ID, some) or (varied and _mostly(_GENE_SYMBOL, some))
+
+
+def is_gene_id(label: str) -> bool:
+    return label in COUNTERS or _GENE_ID.fullmatch(label) is not None
 
 
 def look_like_samples(labels: Sequence[str]) -> bool:

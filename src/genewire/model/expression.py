@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -89,3 +89,6 @@ class SparseExpression(Labelled):
         """The same table with its zeros written out, at 8 bytes a value."""
         fields: dict[str, Any] = vars(self) | {"values": self.values.toarray()}
         return Expression(**fields)
+
+
+AnyExpression: TypeAlias = Expression | SparseExpression

@@ -1,0 +1,47 @@
+"""Tables that give each sample several times, such as in counts and in FPKM."""
+
+import re
+
+import numpy as np
+
+from genewire.io.body import Body
+from genewire.io.vocabulary import COUNT, QUANTITY
+from genewire.model.errors import GenewireError
+from genewire.model.record import Journal
+from genewire.model.wording import a_few
+
+_KIND = r"(?P<kind>((raw|read|expected|norm(alized)?)[ _.]?)?counts?|reads|[fr]pkm|tpm|cpm)"
+_PATTERNS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (rf"(?P<sample>.+?)[ _.:(-]+{_KIND}\)?", rf"{_KIND}[ _.:-]+(?P<sample>.+)")
+]
+
+
+def choose_quantity(body: Body, given: str | None, journal: Journal) -> tuple[Body, list[str]]:
+    """The columns of one quantity, counts if there are any, and the names of their samples."""
+    names = body.names
+    if all(name in QUANTITY for name in names) and any(name in COUNT for name in names):
+        raise GenewireError(
+            f"{body.table.source} holds one sample, as {a_few(names)}. Give the folder that has "
+            "such a file for each sample, or a table that merges them."
+        )
+    kinds, samples = zip(*map(_kind_and_sample, names), strict=True)
+    found = list(dict.fromkeys(kinds))
+    if len(found) == 1 or len(set(zip(kinds, samples, strict=True))) == len(set(samples)):
+        return body, names
+    counts = (kind for kind in found if kind in COUNT)
+    kind = next(counts, found[0]) if given is None else given.lower()
+    if kind not in found:
+        raise GenewireError(
+            f"{body.table.source} has no columns of {given}. Give --layer one of: {a_few(found)}."
+        )
+    others = [other for other in found if other != kind]
+    message = f"Each sample has several columns. Read its {kind}, and not its {a_few(others)}."
+    journal.decide("layer", kind, message, "--layer")
+    chosen = np.array(kinds) == kind
+    return body.keep(chosen), np.array(samples, object)[chosen].tolist()
+
+
+def _kind_and_sample(name: str) -> tuple[str, str]:
+    match = next(filter(None, (pattern.fullmatch(name) for pattern in _PATTERNS)), None)
+    return (match["kind"].lower(), match["sample"]) if match else ("values", name)
