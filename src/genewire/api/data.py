@@ -1,11 +1,9 @@
 """Reading and preparing a job's expression table."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from genewire.api.interpretation.sample_table import traits_of
 from genewire.api.job import Job
@@ -13,21 +11,10 @@ from genewire.api.options import DataOptions
 from genewire.association.gaps import MIN_SHARED_SAMPLES
 from genewire.io.expression import Source, read_source
 from genewire.io.samples import read_sample_table
-from genewire.model.expression import Expression, SparseExpression
 from genewire.model.wording import counted
-from genewire.prepare.preparation import prepare
+from genewire.prepare.preparation import Data, prepare
 
-
-@dataclass(frozen=True)
-class Data:
-    """The table as it was read, and the part that is analysed, with genes sorted by identifier.
-
-    `traits` has a row for each given sample, and columns of floats or text, NaN where missing.
-    """
-
-    given: Expression | SparseExpression
-    analysed: Expression
-    traits: pd.DataFrame
+__all__ = ["Data", "load_data"]
 
 
 def load_data(
@@ -40,13 +27,11 @@ def load_data(
         given = read_source(source, options, job.journal, known_genes, known_samples)
         traits = traits_of(given, table, options.sample_column, job.journal)
     with job.journal.stage("preparing"):
-        analysed = prepare(
-            given if isinstance(given, Expression) else given.to_dense(), options, job.journal
-        )
-    if gaps := int(np.isnan(analysed.values).sum()):
+        data = prepare(given, traits, options, job.journal)
+    if gaps := int(np.count_nonzero(np.isnan(data.analysed.values))):
         message = (
-            f"{counted(gaps, 'value')} missing: each pair of genes is measured on the samples "
+            f"{counted(gaps, 'value')} missing: a measure compares two genes on the samples "
             f"that both have, and scores 0 if those are fewer than {MIN_SHARED_SAMPLES}."
         )
         job.journal.decide("missing_values", gaps, message)
-    return Data(given, analysed, traits)
+    return data

@@ -1,5 +1,7 @@
 """How values are prepared for analysis."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -16,7 +18,7 @@ class Frame(Protocol):
 
 @dataclass(frozen=True, kw_only=True)
 class PrepareOptions(Options):
-    """The scale on which genes are compared."""
+    """Which genes and samples are compared, and on what scale."""
 
     samples: Path | str | Frame | None = option(
         None, "A table of traits, with a row for each sample and a column of sample names."
@@ -26,7 +28,28 @@ class PrepareOptions(Options):
     )
     transform: str = option(
         "auto",
-        "log2 is log2(x + 1); counts also drops rarely seen genes and scales samples to equal "
-        "totals; auto chooses from the values.",
+        "log2 is log2(x + 1); counts first normalises for library size; auto chooses from the "
+        "values.",
         choices=("auto", "none", "log2", "counts"),
+    )
+    min_count: float | None = option(
+        None,
+        "Keep the genes that reach this value in 5% of the samples (at least 4, at most 50); "
+        "0 keeps all. Default: for counts 10, or less in shallow data.",
+        within=(0, math.inf),
+    )
+    adjust: str | Sequence[str] | None = option(
+        None, "Columns of --samples to regress out of every gene, such as batch,sex."
+    )
+    drop_outliers: bool = option(False, "Set aside samples that are far from all others.")
+    top_genes: int | None = option(
+        None, "Keep only this many genes, those that vary most. Default: all.", within=(2, math.inf)
+    )
+    pool_by: str | Sequence[str] | None = option(
+        None,
+        "Pool the cells that agree in these columns, such as donor,cell_type: into one sample, or "
+        "with --metacells into several.",
+    )
+    metacells: int | None = option(
+        None, "Pool similar cells into groups of about this many.", within=(2, math.inf)
     )

@@ -6,50 +6,53 @@ import numpy as np
 
 from genewire.model.arrays import Floats
 from genewire.model.errors import GenewireError
-from genewire.model.expression import Expression
+from genewire.model.expression import Labelled
 from genewire.model.record import Journal
-
-_LARGEST_LOG_VALUE = 100
-_SKEW_OF_UNLOGGED = 10
-"""Unlogged expression has a long tail: its largest value is this many medians or more."""
+from genewire.prepare.scale import GENOME_SCALE, Survey, library_sizes, recognise
+from genewire.prepare.selection import Selection
 
 _DESCRIPTIONS = {
     "none": "Values are used as they are",
     "log2": "Values are transformed to log2(x + 1)",
-    "counts": "Samples are scaled to equal totals, then transformed to log2(x + 1)",
+    "counts": "Values are normalised for library size, then transformed to log2(x + 1)",
 }
 
 
-def choose_transform(expression: Expression, choice: str, journal: Journal) -> str:
+def choose_transform(table: Labelled, found: Survey, choice: str, journal: Journal) -> str:
     """Settle ``auto``, and check that the transform applies."""
-    values, reason = expression.values, "as given"
-    if choice == "auto":
-        choice, reason = _recognise(values)
-    journal.decide("transform", choice, f"{_DESCRIPTIONS[choice]}: {reason}.", "--transform")
-    if choice != "none" and (values < 0).any():
-        gene, sample = np.argwhere(values < 0)[0]
+    choice, reason = recognise(table, found) if choice == "auto" else (choice, "as given")
+    if choice != "none" and found.smallest < 0:
+        genes, samples = (table.values < 0).nonzero()
         raise GenewireError(
-            f"{expression.source}: gene {expression.genes[gene]!r} is negative in sample "
-            f"{expression.samples[sample]!r}, so --transform {choice} does not apply. Use none."
+            f"{table.source}: gene {table.genes[genes[0]]!r} is negative in sample "
+            f"{table.samples[samples[0]]!r}, so --transform {choice} does not apply. Use none."
         )
+    journal.decide("transform", choice, f"{_DESCRIPTIONS[choice]}: {reason}.", "--transform")
     return choice
 
 
-def transform(expression: Expression, choice: str) -> Expression:
-    """Apply ``log2`` or ``counts``."""
-    values = expression.values
-    if choice == "counts":
-        totals = np.nansum(values, axis=0)
-        values = values * (totals.mean() / np.where(totals > 0, totals, np.nan))
-    return replace(expression, values=np.log2(values + 1))
+def transformed(selection: Selection, choice: str, journal: Journal) -> Selection:
+    if choice == "none":
+        return selection
+    factors = size_factors(selection, journal) if choice == "counts" else 1.0
+    return selection.then(lambda block: np.log2(block / factors + 1))
 
 
-def _recognise(values: Floats) -> tuple[str, str]:
-    largest = np.nanmax(values, initial=0)
-    if (values < 0).any():
-        return "none", "some are negative, as logarithms and ratios are"
-    if largest <= _LARGEST_LOG_VALUE or largest < _SKEW_OF_UNLOGGED * np.nanmedian(values):
-        return "none", "they lack the long tail of unlogged expression"
-    if np.array_equal(values, np.round(values), equal_nan=True):
-        return "counts", f"they look like counts, whole numbers up to {largest:,.0f}"
-    return "log2", f"they look unlogged, with a long tail up to {largest:,.0f}"
+def size_factors(counts: Selection, journal: Journal) -> Floats:
+    """By the median of ratios (Anders and Huber 2010) or, where zeros prevent that, by totals."""
+    samples = len(counts.samples)
+    enough = np.flatnonzero((counts.table.values > 0).sum(axis=1) >= samples)
+    blocks = replace(counts, genes=enough).blocks()
+    logs = [np.log(block[(block > 0).all(axis=1)]) for block in blocks]
+    factors: Floats
+    if (genes := sum(map(len, logs))) >= GENOME_SCALE:
+        ratios = np.vstack([block - block.mean(axis=1, keepdims=True) for block in logs])
+        factors = np.exp(np.median(ratios, axis=0, overwrite_input=True))
+        method, how = "median_of_ratios", f"the median of ratios over {genes:,} genes"
+    else:
+        factors = library_sizes(counts.table)[counts.samples]
+        factors /= factors.mean()
+        method, how = "totals", f"totals, as under {GENOME_SCALE} genes have reads in every sample"
+    message = f"Size factors run from {factors.min():.2g} to {factors.max():.3g}, by {how}."
+    journal.decide("size_factors", method, message, "--transform")
+    return factors

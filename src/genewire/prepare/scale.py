@@ -1,0 +1,97 @@
+"""Telling counts, other unlogged values and logarithms apart."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from genewire.compute.tiles import spans
+from genewire.model.arrays import Floats
+from genewire.model.expression import Labelled
+from genewire.prepare.selection import BLOCK_VALUES
+
+GENOME_SCALE = 100
+"""With fewer genes than this, the genes say too little about their samples' depth."""
+
+WELL_COUNTED = 10
+
+_LARGEST_LOG_VALUE = 100
+_SKEW_OF_UNLOGGED = 10
+"""Unlogged expression has a long tail: its largest value is this many medians or more."""
+
+_WHOLE_SHARE_OF_ESTIMATES = 0.2
+"""Salmon and RSEM give whole numbers for genes with no shared reads. Rounding gives 10% at most."""
+
+_EQUAL_TOTALS, _UNEQUAL_TOTALS = 1.02, 1.5
+_ABOVE_PER_MILLION = 2e6
+
+
+class Survey(NamedTuple):
+    """What one pass over a table tells.
+
+    `whole` and `zeros` are shares, of the values other than 0 and of all. `typical` is the median
+    of the values other than 0, rounded down, from 1 to `WELL_COUNTED`.
+    """
+
+    smallest: float
+    largest: float
+    observed: int
+    whole: float
+    zeros: float
+    typical: int
+
+
+def survey(table: Labelled) -> Survey:
+    smallest = largest = 0.0
+    whole, missing, histogram = 0, 0, np.zeros(WELL_COUNTED + 1, int)
+    for chunk in _stored(table):
+        gaps = np.isnan(chunk)
+        values = chunk[(chunk != 0) & ~gaps]
+        smallest, largest = values.min(initial=smallest), values.max(initial=largest)
+        whole += int(np.count_nonzero(values == np.floor(values)))
+        missing += int(np.count_nonzero(gaps))
+        capped = values.clip(1, WELL_COUNTED).astype(int)
+        histogram += np.bincount(capped, minlength=len(histogram))
+    observed, nonzero = len(table.genes) * len(table.samples) - missing, int(histogram.sum())
+    typical = max(1, int(np.searchsorted(histogram.cumsum(), nonzero / 2)))
+    shares = whole / max(nonzero, 1), 1 - nonzero / max(observed, 1)
+    return Survey(smallest, largest, observed, *shares, typical)
+
+
+def library_sizes(table: Labelled) -> Floats:
+    values = table.values
+    if isinstance(values, np.ndarray):
+        sums: Floats = values.sum(axis=0, where=~np.isnan(values))
+        return sums
+    reads = np.nan_to_num(values.data) if np.isnan(values.data).any() else values.data
+    return np.bincount(values.indices, reads, len(table.samples)).astype(float)
+
+
+def recognise(table: Labelled, found: Survey) -> tuple[str, str]:
+    """The transform that suits the values, and why."""
+    if found.smallest < 0:
+        return "none", "some are negative, as logarithms and ratios are"
+    many_genes, up_to = len(table.genes) >= GENOME_SCALE, f"up to {found.largest:,.0f}"
+    long_tail = found.largest > _LARGEST_LOG_VALUE and (
+        sum(np.count_nonzero(chunk > found.largest / _SKEW_OF_UNLOGGED) for chunk in _stored(table))
+        <= found.observed / 2
+    )
+    not_codes = found.largest > 2 * WELL_COUNTED or (found.zeros > 0.5 and found.largest > 2)
+    if found.whole == 1 and (long_tail or (many_genes and not_codes)):
+        return "counts", f"they look like counts, whole numbers {up_to}"
+    if not long_tail:
+        return "none", "they lack the long tail of unlogged expression"
+    totals = library_sizes(table)
+    spread = totals.max() / totals[totals > 0].min()
+    if many_genes and spread > _EQUAL_TOTALS:
+        deep = found.zeros > 0 and np.median(totals) > _ABOVE_PER_MILLION
+        if found.whole >= _WHOLE_SHARE_OF_ESTIMATES or deep or spread > _UNEQUAL_TOTALS:
+            return "counts", f"they look like estimated counts, {up_to}, with unequal totals"
+    return "log2", f"they look unlogged, with a long tail {up_to}"
+
+
+def _stored(table: Labelled) -> Iterator[Floats]:
+    """The values in chunks, without the zeros that a sparse table leaves out."""
+    values = table.values if isinstance(table.values, np.ndarray) else table.values.data[:, None]
+    step = max(1, BLOCK_VALUES // values.shape[1])
+    return (values[part].ravel() for part in spans(len(values), step))
