@@ -1,0 +1,1 @@
+"""The default edge method, ``auto``. docs/default-network.md gives its formulas."""

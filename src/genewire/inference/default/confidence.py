@@ -1,0 +1,70 @@
+"""False discovery rates, from the same evidence computed for shuffled targets."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from genewire.inference.default.evidence import Evidence
+from genewire.inference.default.profiles import normal_scores
+from genewire.inference.default.ridge import NO_REGULATOR
+from genewire.model.arrays import Floats, Ints, Singles
+
+_SHUFFLED_TARGETS = 2048
+"""A smaller table is shuffled several times, to give this many."""
+
+_MOST_SHUFFLES = 64
+_DROPPED_BITS = 17
+"""A float32 without them keeps 6 bits of its fraction: 64 bins to each doubling."""
+
+BINS = 2 ** (31 - _DROPPED_BITS)
+
+
+def count_shuffles(genes: int) -> int:
+    return min(_MOST_SHUFFLES, -(-_SHUFFLED_TARGETS // genes))
+
+
+def histogram(strengths: Singles) -> Ints:
+    return np.bincount(_bins(strengths).ravel(), minlength=BINS)
+
+
+def shuffled_histogram(evidence: Evidence, rows: Floats, seed: tuple[int, ...]) -> Ints:
+    """The strengths that these targets reach when each is shuffled, over all shuffles.
+
+    Shuffled outliers land in some regulator's extreme sample, and look like the response to a
+    knockout. They stay, unless the table shows that outliers are shared and so are not noise.
+    """
+    random, counts = np.random.default_rng(seed), np.zeros(BINS, np.int64)
+    pool = normal_scores(rows) if evidence.samples.share_outliers else rows
+    unlisted = np.full(len(rows), NO_REGULATOR)
+    for _ in range(count_shuffles(len(evidence.values))):
+        counts += histogram(evidence.strengths(random.permuted(pool, axis=1), unlisted).signed)
+    return counts
+
+
+@dataclass(frozen=True)
+class Confidence:
+    """For each bin of strength, 1 − q: q is the least false discovery rate of a list holding it."""
+
+    by_bin: Floats
+
+    @classmethod
+    def of(cls, observed: Ints, shuffled: Ints, shuffles: int) -> Self:
+        found, by_chance = (np.cumsum(counts[::-1])[::-1] for counts in (observed, shuffled))
+        rates = np.minimum(1, (by_chance + 1) / shuffles / np.maximum(found, 1))
+        return cls(1 - np.minimum.accumulate(np.where(found > 0, rates, 1)))
+
+    def at(self, strengths: Singles) -> Floats:
+        return self.by_bin[_bins(strengths)]
+
+    def least_strength(self, confidence: float) -> np.float32:
+        """The weakest strength that has this confidence; infinite if none has."""
+        first = np.searchsorted(self.by_bin, confidence)
+        if first == BINS:
+            return np.float32(np.inf)
+        return np.int32(first << _DROPPED_BITS).view(np.float32)
+
+
+def _bins(strengths: Singles) -> Ints:
+    """Positive floats sort as their bits do."""
+    return np.right_shift(np.abs(strengths).view(np.int32), _DROPPED_BITS, dtype=np.int64)

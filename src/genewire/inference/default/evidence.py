@@ -1,0 +1,149 @@
+"""The evidence that each regulator acts on each target: from levels, time and perturbations."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from genewire.association.timeline import Steps
+from genewire.compute.engine import Engine
+from genewire.inference.default.knockouts import Knockouts
+from genewire.inference.default.profiles import (
+    BATCH,
+    batches,
+    even_weights,
+    filled,
+    response_curves,
+    unit,
+)
+from genewire.inference.default.ridge import NO_REGULATOR, Ridge
+from genewire.inference.default.samples import Samples, survey_samples
+from genewire.inference.problem import Problem
+from genewire.model.arrays import Floats, Ints, Singles
+from genewire.model.wording import counted
+
+_CURVES = 3
+_FEWEST_STEPS = 5
+_STEP_WEIGHT = 2
+"""A step in time counts for this many samples."""
+
+_NOISE_LENGTH = 10
+"""About the strongest evidence that noise gives a target. It keeps noise from being scaled up."""
+
+
+class Strengths(NamedTuple):
+    """`signed` is regulators × targets. A target's column is divided by its entry in `lengths`."""
+
+    signed: Singles
+    lengths: Singles
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The fitted regressions. `places` gives each gene's row among the `regulators`."""
+
+    values: Floats
+    regulators: Ints
+    places: Ints
+    samples: Samples
+    levels: Ridge
+    steps: Steps
+    changes: Ridge | None
+    knockouts: Knockouts | None
+
+    @classmethod
+    def fit(cls, problem: Problem, regulators: Ints) -> Self:
+        values, steps, engine = problem.values, problem.steps, problem.engine
+        genes, count = values.shape
+        timed = len(steps.earlier) >= _FEWEST_STEPS
+        _require_memory(len(regulators), count, 1 + timed, engine)
+        places = np.full(genes, NO_REGULATOR)
+        places[regulators] = np.arange(len(regulators))
+        samples = survey_samples(values, problem.options.seed, engine)
+        now = _Regressors(values, regulators, slice(None), samples.weights, samples.has_zero)
+        changes = knockouts = None
+        if timed:
+            weights = even_weights(len(steps.earlier))
+            changes = _regress(now._replace(columns=steps.earlier, weights=weights), engine)
+        if len(problem.perturbed[0]):
+            knockouts = Knockouts.of(*problem.perturbed, count)
+        levels = _regress(now, engine)
+        return cls(values, regulators, places, samples, levels, steps, changes, knockouts)
+
+    def targets(self, batch: slice) -> Floats:
+        rows = filled(self.values[batch])
+        if self.knockouts is not None:
+            self.knockouts.undo(rows, batch)
+        return rows
+
+    def strengths(self, rows: Floats, own: Ints) -> Strengths:
+        """For these targets, whose `places` are `own`."""
+        effective = self.samples.effective
+        coefficients = self.levels.coefficients(unit(rows, self.samples.weights), own)
+        strengths, signs = effective * _mean_square(coefficients), coefficients.sum(axis=1)
+        if self.changes is not None:
+            share = _STEP_WEIGHT * len(self.steps.earlier) / rows.shape[1]
+            coefficients = self.changes.coefficients(self._unforeseen(rows), own)
+            strengths += share * effective * _mean_square(coefficients)
+            signs += share * coefficients.sum(axis=1)
+        lengths = np.sqrt(np.einsum("rt,rt->t", strengths, strengths) + _NOISE_LENGTH**2)
+        if self.knockouts is not None:
+            perturbed, responses = self._responses(self.knockouts, rows)
+            strengths[perturbed] *= (1 + responses) / 2
+        return Strengths(np.copysign(strengths, signs, out=strengths), lengths)
+
+    def precedence(self, rows: Floats, own: Ints) -> Singles:
+        """Regulators × targets: the squared z-score of the evidence that has a direction."""
+        squares = np.zeros((len(self.regulators), len(rows)), np.float32)
+        if self.changes is not None:
+            coefficients = self.changes.coefficients(self._unforeseen(rows), own)
+            squares += len(self.steps.earlier) * _mean_square(coefficients)
+        if self.knockouts is not None:
+            perturbed, responses = self._responses(self.knockouts, rows)
+            squares[perturbed] = np.maximum(squares[perturbed], responses)
+        return squares
+
+    def _unforeseen(self, rows: Floats) -> Singles:
+        """Each target after a step, less what its own level before the step predicts."""
+        weights = even_weights(len(self.steps.earlier))
+        before, after = (unit(rows[:, columns], weights) for columns in self.steps)
+        rest = after - before * np.einsum("ij,ij->i", before, after)[:, None]
+        # Of a gene that foretells itself exactly only rounding is left, which must stay small.
+        lengths = np.maximum(np.linalg.norm(rest, axis=1, keepdims=True), 1e-3)
+        return np.asarray(rest / lengths, np.float32)
+
+    def _responses(self, knockouts: Knockouts, rows: Floats) -> tuple[Ints, Singles]:
+        genes, responses = knockouts.responses(rows)
+        listed = self.places[genes] != NO_REGULATOR
+        return self.places[genes[listed]], responses[listed]
+
+
+class _Regressors(NamedTuple):
+    values: Floats
+    regulators: Ints
+    columns: Ints | slice
+    weights: Floats
+    has_zero: bool
+
+
+def _regress(regressors: _Regressors, engine: Engine) -> Ridge:
+    parts = engine.map(_curves, regressors, batches(len(regressors.regulators)))
+    return Ridge.fit(np.concatenate([curves for _, curves in parts]), engine)
+
+
+def _curves(regressors: _Regressors, batch: slice) -> Singles:
+    values, regulators, columns, weights, has_zero = regressors
+    return response_curves(filled(values[regulators[batch]])[:, columns], weights, has_zero)
+
+
+def _mean_square(coefficients: Singles) -> Singles:
+    squares: Singles = np.einsum("rct,rct->rt", coefficients, coefficients)
+    squares /= coefficients.shape[1]
+    return squares
+
+
+def _require_memory(regulators: int, samples: int, regressions: int, engine: Engine) -> None:
+    per_thread = BATCH * (48 * regulators + 80 * samples)
+    nbytes = regressions * Ridge.nbytes(_CURVES * regulators, samples) + engine.threads * per_thread
+    purpose = f"Regressing on {counted(regulators, 'possible regulator')} in {samples:,} samples"
+    engine.require(nbytes, purpose)

@@ -1,0 +1,85 @@
+"""Ridge regression of every target on all regulators, as one matrix product per batch."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from genewire.compute.engine import Engine
+from genewire.compute.tiles import inner_products
+from genewire.inference.default.profiles import batches
+from genewire.model.arrays import Ints, Singles
+
+NO_REGULATOR = -1
+
+
+def penalty(regulators: int) -> float:
+    """Per curve. More candidates compete for the same samples, and need more shrinking."""
+    return 2 + regulators / 100
+
+
+@dataclass(frozen=True)
+class Ridge:
+    """Both arrays are regulators × curves × samples.
+
+    Attributes
+    ----------
+    contrasts
+        The rows of (FFᵀ + λI)⁻¹F for the curves F, each scaled to length 1. A contrast times a
+        target is the curve's coefficient in units of its sampling spread.
+    returns
+        What must be added to a target that is itself a regulator, per unit of each of its own
+        coefficients, to give the regression that leaves its curves out (Woodbury's identity).
+    """
+
+    contrasts: Singles
+    returns: Singles
+
+    @classmethod
+    def fit(cls, curves: Singles, engine: Engine) -> Self:
+        regulators, count, samples = curves.shape
+        flat, shrinkage = curves.reshape(-1, samples), count * penalty(regulators)
+        if samples < len(flat):  # the same matrix, by the smaller inverse
+            solved = _product(flat, _shrunk_inverse(flat.T, shrinkage, engine), engine)
+        else:
+            solved = _product(_shrunk_inverse(flat, shrinkage, engine), flat.T, engine)
+        contrasts = solved.reshape(curves.shape)
+        leverages = contrasts @ curves.transpose(0, 2, 1)
+        lengths = np.sqrt(np.einsum("rcs,rcs->rc", contrasts, contrasts))[:, :, None]
+        contrasts /= np.where(lengths == 0, 1, lengths)
+        undo = lengths * np.linalg.inv(np.eye(count) - leverages)
+        return cls(contrasts, undo.astype(np.float32) @ curves)
+
+    @staticmethod
+    def nbytes(curves: int, samples: int) -> int:
+        """The most that fitting holds, the curves included."""
+        return 12 * curves * samples + 32 * min(curves, samples) ** 2
+
+    def coefficients(self, targets: Singles, own: Ints) -> Singles:
+        """Regulators × curves × targets. `own` is each target's place among the regulators."""
+        listed = np.flatnonzero(own != NO_REGULATOR)
+        targets, places = targets.copy(), own[listed]
+        claimed = np.einsum("rcs,rs->rc", self.contrasts[places], targets[listed])
+        targets[listed] += np.einsum("rc,rcs->rs", claimed, self.returns[places])
+        flat = inner_products(self.contrasts.reshape(-1, targets.shape[1]), targets)
+        coefficients = flat.reshape(len(self.contrasts), -1, len(targets))
+        coefficients[places, :, listed] = 0
+        return coefficients
+
+
+def _shrunk_inverse(rows: Singles, shrinkage: float, engine: Engine) -> Singles:
+    gram = _product(rows, rows, engine)
+    gram[np.diag_indices(len(gram))] += shrinkage
+    return np.asarray(np.linalg.inv(gram), np.float32)
+
+
+def _product(left: Singles, right: Singles, engine: Engine) -> Singles:
+    product = np.empty((len(left), len(right)), np.float32)
+    for batch, part in engine.map(_rows_of_product, (left, right), batches(len(left))):
+        product[batch] = part
+    return product
+
+
+def _rows_of_product(factors: tuple[Singles, Singles], batch: slice) -> Singles:
+    left, right = factors
+    return inner_products(left[batch].copy(), right)
