@@ -89,7 +89,8 @@ class Evidence:
         lengths = np.sqrt(np.einsum("rt,rt->t", strengths, strengths) + _NOISE_LENGTH**2)
         if self.knockouts is not None:
             perturbed, responses = self._responses(self.knockouts, rows)
-            strengths[perturbed] *= (1 + responses) / 2
+            strengths[perturbed] *= np.sqrt((1 + responses) / 2)
+            strengths[perturbed] += responses / _CURVES
         return Strengths(np.copysign(strengths, signs, out=strengths), lengths)
 
     def precedence(self, rows: Floats, own: Ints) -> Singles:

@@ -21,13 +21,13 @@ from genewire.inference.selection import Cut, Scored, choose_cut, select
 from genewire.model.arrays import Ints, Singles
 from genewire.model.wording import counted
 
-_CONFIDENCE = 0.95
+_CONFIDENCE = 0.9
 _HUB_TARGETS = 3
 _HUB_POWER = 0.5
 
 
 class _Scales(NamedTuple):
-    """An edge's weight is its strength times its regulator's `hubs`, over its target's `lengths`."""
+    """A weight is a strength times its regulator's `hubs`, over its target's `lengths`."""
 
     hubs: Singles
     lengths: Singles
@@ -52,7 +52,7 @@ def solve(problem: Problem) -> Edges:
     is_default = not (options.top or options.all or options.edge_threshold is not None)
     if is_default:
         least = confidence.least_strength(_CONFIDENCE)
-        cut = Cut(len(strongest), cut.floor)
+        cut = Cut(max(1, int((strongest >= least).sum())), cut.floor)
     shared, parts = (evidence, scales, least), batches(len(problem.values))
     entries = select(_weigh, shared, parts, room_for_both(cut), engine, "Choosing edges")
     rows, cols, scores = entries
@@ -137,8 +137,8 @@ def _explain(evidence: Evidence, problem: Problem) -> None:
 def _explain_cut(kept: int, problem: Problem) -> None:
     if kept:
         message = (
-            f"Kept the best {counted(kept, 'edge')} with a confidence of {_CONFIDENCE:g} or more. "
-            "Confidence measures association, not regulation."
+            f"Kept the best {counted(kept, 'edge')} of confidence {_CONFIDENCE:g} or more, about one "
+            "for each gene that has any. Confidence measures association, not regulation."
         )
         problem.journal.decide("edge_cut", kept, message, "--top, --all")
     else:

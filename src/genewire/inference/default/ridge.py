@@ -61,6 +61,8 @@ class Ridge:
         targets, places = targets.copy(), own[listed]
         claimed = np.einsum("rcs,rs->rc", self.contrasts[places], targets[listed])
         targets[listed] += np.einsum("rc,rcs->rs", claimed, self.returns[places])
+        # Leaving curves out must not make a target longer than its shuffled copies are.
+        targets[listed] /= np.maximum(1, np.linalg.norm(targets[listed], axis=1, keepdims=True))
         flat = inner_products(self.contrasts.reshape(-1, targets.shape[1]), targets)
         coefficients = flat.reshape(len(self.contrasts), -1, len(targets))
         coefficients[places, :, listed] = 0
