@@ -1,5 +1,7 @@
 """The steps shared by methods that score a pair once in each orientation."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from genewire.inference.edges import Edges
@@ -25,7 +27,7 @@ def finish(edges: Edges, cut: Cut, problem: Problem) -> Edges:
     A pair keeps its weaker orientation only if both are directed, or under ``--all``.
     """
     listed = problem.is_regulator
-    edges = edges.pointing(listed[edges.source] & ~listed[edges.target], np.zeros(len(edges), bool))
+    edges = replace(edges, directed=edges.directed | (listed[edges.source] & ~listed[edges.target]))
     if problem.options.all:
         return edges
     pairs = np.minimum(edges.source, edges.target) << 32 | np.maximum(edges.source, edges.target)

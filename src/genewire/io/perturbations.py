@@ -28,7 +28,7 @@ def read_perturbations(source: object) -> Perturbations:
     """Read a path or a DataFrame. Without a header, the columns are the sample and the gene."""
     if isinstance(source, pd.DataFrame):
         cells, name = as_text(source.reset_index(allow_duplicates=True)), "--perturbations"
-        cells.columns = pd.Index([str(source.index.name or ""), *map(str, source.columns)])
+        cells = cells.set_axis([str(source.index.name or ""), *map(str, source.columns)], axis=1)
     elif isinstance(source, str | PathLike):
         cells, name = read_frame(Path(source), SAMPLE_LABEL | GENE_LABEL | _PERTURBED), str(source)
     else:

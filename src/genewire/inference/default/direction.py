@@ -26,4 +26,5 @@ def _leading(shared: tuple[Evidence, Scored], batch: slice) -> Ints:
     evidence, (rows, cols, _) = shared
     within = np.flatnonzero((cols >= batch.start) & (cols < batch.stop))
     squares = evidence.precedence(evidence.targets(batch), evidence.places[batch])
-    return within[squares[rows[within], cols[within] - batch.start] >= _CLEAR]
+    is_clear: Mask = squares[rows[within], cols[within] - batch.start] >= _CLEAR
+    return within[is_clear]

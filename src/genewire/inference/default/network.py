@@ -80,7 +80,7 @@ def _survey(evidence: Evidence, problem: Problem) -> tuple[_Scales, Confidence, 
     parts = batches(genes)
     summaries = engine.map(_summarise, (evidence, problem.options.seed), parts)
     for batch, summary in engine.track(summaries, len(parts), "Weighing pairs"):
-        leading = _best_few(np.hstack([leading, summary.leading]))
+        leading = _best_few(np.concatenate([leading, summary.leading], axis=1))
         lengths[batch], strongest[batch] = summary.lengths, summary.strongest
         observed += summary.observed
         shuffled += summary.shuffled
@@ -94,7 +94,7 @@ def _summarise(shared: tuple[Evidence, int], batch: slice) -> _Summary:
     signed, lengths = evidence.strengths(rows, evidence.places[batch])
     strengths = np.abs(signed, out=signed)
     return _Summary(
-        leading=_best_few(strengths / lengths),
+        leading=_best_few(np.divide(strengths, lengths)),
         lengths=lengths,
         strongest=strengths.max(axis=0),
         observed=histogram(strengths),
@@ -137,8 +137,8 @@ def _explain(evidence: Evidence, problem: Problem) -> None:
 def _explain_cut(kept: int, problem: Problem) -> None:
     if kept:
         message = (
-            f"Kept the best {counted(kept, 'edge')} of confidence {_CONFIDENCE:g} or more, about one "
-            "for each gene that has any. Confidence measures association, not regulation."
+            f"Kept the best {counted(kept, 'edge')} of confidence {_CONFIDENCE:g} or more, about "
+            "one for each gene that has any. Confidence measures association, not regulation."
         )
         problem.journal.decide("edge_cut", kept, message, "--top, --all")
     else:
