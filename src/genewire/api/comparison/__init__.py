@@ -1,0 +1,1 @@
+"""Module preservation, consensus modules and module stability."""
