@@ -84,7 +84,7 @@ class Destination:
 
 
 def save_files(
-    files: Mapping[Path, Callable[[Path], None]], command: str, inputs: Collection[Path] = ()
+    files: Mapping[Path, Callable[[Path], object]], command: str, inputs: Collection[Path] = ()
 ) -> None:
     """Write files of one folder that are not a result, such as an export, each by its function.
 
