@@ -2,6 +2,7 @@
 
 import inspect
 import pkgutil
+from contextlib import suppress
 from dataclasses import MISSING, fields
 from importlib import import_module
 from os import PathLike
@@ -52,6 +53,16 @@ def load(path: str | PathLike[str]) -> Result:
         raise GenewireError(
             f"{file} is damaged, or is not genewire's. Restore it, or repeat the run."
         ) from None
+
+
+def saved_table(path: Path) -> pd.DataFrame | None:
+    """The table in this file, if it is part of a saved result and has not been changed."""
+    file = find_manifest(path)
+    with suppress(LookupError, GenewireError):
+        manifest = (file and read_manifest(file)) or {}
+        schemas = {schema["file"]: schema for schema in manifest["result"]["tables"].values()}
+        return _read(path.parent, schemas[path.name], manifest)
+    return None
 
 
 def find_manifest(path: Path) -> Path | None:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-_REGULATORS_PER_MODULE = 3
+from genewire.model.arrays import Mask
+
+REGULATORS_PER_MODULE = 3
 _REGULATOR_COHERENCE = 0.95
 _TARGET_CORRELATIONS = (0.55, 0.9)
 _REPRESSED_SHARE = 0.2
@@ -45,9 +47,9 @@ def planted_modules(
     modules = np.repeat([*range(1, len(module_sizes) + 1), 0], [*module_sizes, noise_genes])
     n = len(modules)
     module_start = np.concatenate([[n], np.cumsum([0, *module_sizes])])[modules]
-    is_regulator = (modules > 0) & (np.arange(n) - module_start < _REGULATORS_PER_MODULE)
+    is_regulator = (modules > 0) & (np.arange(n) - module_start < REGULATORS_PER_MODULE)
     targets = np.flatnonzero((modules > 0) & ~is_regulator)
-    sources = module_start[targets] + random.integers(_REGULATORS_PER_MODULE, size=len(targets))
+    sources = module_start[targets] + random.integers(REGULATORS_PER_MODULE, size=len(targets))
     signs = np.where(random.random(len(targets)) < _REPRESSED_SHARE, -1, 1)
     effects = (signs * random.uniform(*_TARGET_CORRELATIONS, len(targets)))[:, None]
 
@@ -58,14 +60,23 @@ def planted_modules(
     values[targets] = effects * values[sources] + np.sqrt(1 - effects**2) * values[targets]
     values += random.uniform(5, 12, (n, 1))
 
-    # Numbered at random, so that no tie rule can read the truth from the names.
-    numbers = random.permutation(n) + 1
-    names = np.char.add(np.where(is_regulator, "TF", "G"), np.char.zfill(numbers.astype(str), 4))
-    genes = pd.Index(names, name="gene")
+    genes = shuffled_names(is_regulator, random)
     columns = [f"sample{number}" for number in range(1, samples + 1)]
     return Simulation(
         expression=pd.DataFrame(values, genes, columns).sort_index(),
         regulators=tuple(sorted(genes[is_regulator])),
         modules=pd.Series(modules, genes, name="module").sort_index(),
-        edges=pd.DataFrame({"source": names[sources], "target": names[targets], "sign": signs}),
+        edges=pd.DataFrame({"source": genes[sources], "target": genes[targets], "sign": signs}),
     )
+
+
+def shuffled_names(is_regulator: Mask, random: np.random.Generator) -> "pd.Index[str]":
+    """Numbered at random, so that no tie rule can read the truth from the names."""
+    numbers = np.char.zfill((random.permutation(len(is_regulator)) + 1).astype(str), 4)
+    return pd.Index(np.char.add(np.where(is_regulator, "TF", "G"), numbers), name="gene")
+
+
+def falling_sizes(genes: int, modules: int) -> list[int]:
+    """Sizes that fall evenly to a third of the largest, and leave a quarter of the genes out."""
+    shares = np.linspace(3, 1, modules)
+    return [int(size) for size in 0.75 * genes * shares / shares.sum()]

@@ -1,0 +1,1 @@
+"""Simulated data, and the scores of a network."""
