@@ -18,7 +18,7 @@ from genewire.inference.default.profiles import (
     response_curves,
     unit,
 )
-from genewire.inference.default.ridge import NO_REGULATOR, Ridge, penalty
+from genewire.inference.default.ridge import NO_REGULATOR, Ridge, choose_penalty
 from support import correlated
 
 
@@ -61,10 +61,10 @@ def test_ridge_is_one_regression_for_each_target(count, engine):
     values, weights = filled(correlated(10, count)), even_weights(count)
     curves, targets = response_curves(values[:7], weights, False), unit(values, weights)
     own = np.array([*range(7), *[NO_REGULATOR] * 3])
-    found = Ridge.fit(curves, engine).coefficients(targets, own)
+    found = Ridge.fit(curves, 2.0, engine).coefficients(targets, own)
 
     def solver(flat):
-        return np.linalg.solve(flat @ flat.T + 3 * penalty(7) * np.eye(len(flat)), flat)
+        return np.linalg.solve(flat @ flat.T + 3 * 2.0 * np.eye(len(flat)), flat)
 
     flat = curves.reshape(21, count).astype(float)
     spreads = np.linalg.norm(solver(flat), axis=1)
@@ -75,6 +75,16 @@ def test_ridge_is_one_regression_for_each_target(count, engine):
         shrinkage = column @ expected / (expected @ expected)
         np.testing.assert_allclose(column, shrinkage * expected, atol=1e-5)
         assert 0.7 < shrinkage < 1 if target < 7 else shrinkage == pytest.approx(1, abs=1e-5)
+
+
+@pytest.mark.parametrize(("noise", "factor"), [(0.5, 1), (2, 2), (100, 8)])
+def test_the_penalty_grows_with_the_noise(noise, factor):
+    regulators, errors = np.random.default_rng(0).normal(size=(2, 50, 4000))
+    targets, weights = regulators + noise * errors, even_weights(4000)
+    curves, own = response_curves(regulators, weights, False), np.full(50, NO_REGULATOR)
+    found = choose_penalty(curves, unit(targets, weights), own)
+    assert found == pytest.approx(2.5 * factor, rel=0.05)
+    assert choose_penalty(curves, unit(regulators, weights), np.arange(50)) == pytest.approx(20)
 
 
 def test_copies_of_a_sample_weigh_less_but_a_stray_one_cannot_dominate(engine):

@@ -16,13 +16,16 @@ from genewire.inference.default.profiles import (
     response_curves,
     unit,
 )
-from genewire.inference.default.ridge import NO_REGULATOR, Ridge
+from genewire.inference.default.ridge import NO_REGULATOR, Ridge, choose_penalty
 from genewire.inference.default.samples import Samples, survey_samples
 from genewire.inference.problem import Problem
 from genewire.model.arrays import Floats, Ints, Singles
 from genewire.model.wording import counted
 
 _CURVES = 3
+_PROBES = 512
+"""The most targets that are looked at to choose the penalty."""
+
 _FEWEST_STEPS = 5
 _STEP_WEIGHT = 2
 """A step in time counts for this many samples."""
@@ -46,6 +49,7 @@ class Evidence:
     regulators: Ints
     places: Ints
     samples: Samples
+    penalty: float
     levels: Ridge
     steps: Steps
     changes: Ridge | None
@@ -61,14 +65,16 @@ class Evidence:
         places[regulators] = np.arange(len(regulators))
         samples = survey_samples(values, problem.options.seed, engine)
         now = _Regressors(values, regulators, slice(None), samples.weights, samples.has_zero)
-        changes = knockouts = None
+        curves, probes = _all_curves(now, engine), slice(None, None, -(-genes // _PROBES))
+        targets = unit(filled(values[probes]), samples.weights)
+        penalty = choose_penalty(curves, targets, places[probes])
+        levels, changes, knockouts = Ridge.fit(curves, penalty, engine), None, None
         if timed:
-            weights = even_weights(len(steps.earlier))
-            changes = _regress(now._replace(columns=steps.earlier, weights=weights), engine)
+            before = now._replace(columns=steps.earlier, weights=even_weights(len(steps.earlier)))
+            changes = Ridge.fit(_all_curves(before, engine), penalty, engine)
         if len(problem.perturbed[0]):
             knockouts = Knockouts.of(*problem.perturbed, count)
-        levels = _regress(now, engine)
-        return cls(values, regulators, places, samples, levels, steps, changes, knockouts)
+        return cls(values, regulators, places, samples, penalty, levels, steps, changes, knockouts)
 
     def targets(self, batch: slice) -> Floats:
         rows = filled(self.values[batch])
@@ -127,9 +133,9 @@ class _Regressors(NamedTuple):
     has_zero: bool
 
 
-def _regress(regressors: _Regressors, engine: Engine) -> Ridge:
+def _all_curves(regressors: _Regressors, engine: Engine) -> Singles:
     parts = engine.map(_curves, regressors, batches(len(regressors.regulators)))
-    return Ridge.fit(np.concatenate([curves for _, curves in parts]), engine)
+    return np.concatenate([curves for _, curves in parts])
 
 
 def _curves(regressors: _Regressors, batch: slice) -> Singles:

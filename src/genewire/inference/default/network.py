@@ -27,14 +27,17 @@ _HUB_POWER = 0.5
 
 
 class _Scales(NamedTuple):
-    """A weight is a strength times its regulator's `hubs`, over its target's `lengths`."""
+    """A weight is a strength times its regulator's hub factor, over its target's length.
+
+    `hubs` is 2 × regulators: for the edges that are positive, and for those that are negative.
+    """
 
     hubs: Singles
     lengths: Singles
 
 
 class _Summary(NamedTuple):
-    """Of a batch of targets. `leading` is each regulator's best few shares of them."""
+    """Of a batch of targets. `leading` is each regulator's best few shares, by sign."""
 
     leading: Singles
     lengths: Singles
@@ -56,7 +59,8 @@ def solve(problem: Problem) -> Edges:
     shared, parts = (evidence, scales, least), batches(len(problem.values))
     entries = select(_weigh, shared, parts, room_for_both(cut), engine, "Choosing edges")
     rows, cols, scores = entries
-    strengths = np.maximum(np.abs(scores) * scales.lengths[cols] / scales.hubs[rows], least)
+    hubs = scales.hubs[(scores < 0).astype(int), rows]
+    strengths = np.maximum(np.abs(scores) * scales.lengths[cols] / hubs, least)
     edges = Edges(
         source=evidence.regulators[rows],
         target=cols,
@@ -74,17 +78,17 @@ def solve(problem: Problem) -> Edges:
 def _survey(evidence: Evidence, problem: Problem) -> tuple[_Scales, Confidence, Singles]:
     """The first pass. Its last value is each target's greatest strength."""
     engine, genes = problem.engine, len(problem.values)
-    leading = np.zeros((len(evidence.regulators), _HUB_TARGETS), np.float32)
+    leading = np.zeros((2, len(evidence.regulators), _HUB_TARGETS), np.float32)
     lengths, strongest = np.empty((2, genes), np.float32)
     observed, shuffled = np.zeros((2, BINS), np.int64)
     parts = batches(genes)
     summaries = engine.map(_summarise, (evidence, problem.options.seed), parts)
     for batch, summary in engine.track(summaries, len(parts), "Weighing pairs"):
-        leading = _best_few(np.concatenate([leading, summary.leading], axis=1))
+        leading = _best_few(np.concatenate([leading, summary.leading], axis=-1))
         lengths[batch], strongest[batch] = summary.lengths, summary.strongest
         observed += summary.observed
         shuffled += summary.shuffled
-    scales = _Scales(leading.mean(axis=1) ** np.float32(_HUB_POWER), lengths)
+    scales = _Scales(leading.mean(axis=-1) ** np.float32(_HUB_POWER), lengths)
     return scales, Confidence.of(observed, shuffled, count_shuffles(genes)), strongest
 
 
@@ -92,18 +96,18 @@ def _summarise(shared: tuple[Evidence, int], batch: slice) -> _Summary:
     evidence, seed = shared
     rows = evidence.targets(batch)
     signed, lengths = evidence.strengths(rows, evidence.places[batch])
-    strengths = np.abs(signed, out=signed)
+    shares = signed / lengths
     return _Summary(
-        leading=_best_few(np.divide(strengths, lengths)),
+        leading=_best_few(np.stack([shares, -shares])),
         lengths=lengths,
-        strongest=strengths.max(axis=0),
-        observed=histogram(strengths),
+        strongest=np.abs(signed).max(axis=0),
+        observed=histogram(signed),
         shuffled=shuffled_histogram(evidence, rows, (seed, batch.start)),
     )
 
 
 def _best_few(shares: Singles) -> Singles:
-    return np.sort(shares, axis=1)[:, -_HUB_TARGETS:].copy()
+    return np.sort(shares)[..., -_HUB_TARGETS:].copy()
 
 
 def _weigh(shared: tuple[Evidence, _Scales, np.float32], item: tuple[slice, float]) -> Scored:
@@ -111,7 +115,7 @@ def _weigh(shared: tuple[Evidence, _Scales, np.float32], item: tuple[slice, floa
     signed, lengths = evidence.strengths(evidence.targets(batch), evidence.places[batch])
     signed *= np.abs(signed) >= least
     signed /= lengths
-    signed *= scales.hubs[:, None]
+    signed *= np.where(signed > 0, *scales.hubs[:, :, None])
     return Scored.within(signed, 0, batch.start, floor)
 
 
@@ -128,6 +132,7 @@ def _explain(evidence: Evidence, problem: Problem) -> None:
     )
     found = {
         "effective_samples": round(samples.effective, 1),
+        "penalty": round(evidence.penalty, 2),
         "saturating_curve": samples.has_zero,
         "shared_outliers": samples.share_outliers,
     }

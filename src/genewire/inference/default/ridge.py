@@ -12,10 +12,19 @@ from genewire.model.arrays import Ints, Singles
 
 NO_REGULATOR = -1
 
+_CLEAN = 0.4
+"""Data is noisy if a typical target's best regulator explains less of it than this."""
 
-def penalty(regulators: int) -> float:
-    """Per curve. More candidates compete for the same samples, and need more shrinking."""
-    return 2 + regulators / 100
+_MOST_NOISE = 8
+
+
+def choose_penalty(curves: Singles, targets: Singles, own: Ints) -> float:
+    """λ per curve. It grows with the number of candidates, and with the noise in the `targets`."""
+    squares = inner_products(curves[:, 0], targets) ** 2
+    listed = np.flatnonzero(own != NO_REGULATOR)
+    squares[own[listed], listed] = 0
+    explained = np.clip(np.median(squares.max(axis=0)), _CLEAN / _MOST_NOISE, _CLEAN)
+    return float((2 + len(curves) / 100) * _CLEAN / explained)
 
 
 @dataclass(frozen=True)
@@ -36,9 +45,9 @@ class Ridge:
     returns: Singles
 
     @classmethod
-    def fit(cls, curves: Singles, engine: Engine) -> Self:
-        regulators, count, samples = curves.shape
-        flat, shrinkage = curves.reshape(-1, samples), count * penalty(regulators)
+    def fit(cls, curves: Singles, penalty: float, engine: Engine) -> Self:
+        _, count, samples = curves.shape
+        flat, shrinkage = curves.reshape(-1, samples), count * penalty
         if samples < len(flat):  # the same matrix, by the smaller inverse
             solved = _product(flat, _shrunk_inverse(flat.T, shrinkage, engine), engine)
         else:
