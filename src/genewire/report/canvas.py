@@ -1,0 +1,129 @@
+"""Declares a figure once, for ``gw.plot``, ``genewire plot`` and the report.
+
+Nothing here goes through pyplot or leaves Matplotlib's settings changed.
+"""
+
+import inspect
+import io
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, Literal, ParamSpec, Protocol, TypeVar, cast
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from genewire.model.errors import GenewireError
+from genewire.model.results.base import Result
+from genewire.report.colors import FAINT, INK, MUTED
+
+Keywords = ParamSpec("Keywords")
+Kind = TypeVar("Kind", bound=Result)
+Kind_contra = TypeVar("Kind_contra", bound=Result, contravariant=True)
+
+Inches = tuple[float, float]
+SMALL: Inches = (3.7, 3.0)
+SQUARE: Inches = (4.8, 4.4)
+WIDE: Inches = (9.0, 3.4)
+
+Margins = Literal["usual", "fitted", "none"]
+_USUAL_MARGINS = (0.68, 0.5, 0.15, 0.2)
+"""Inches to the left, below, to the right and above: room for numbers and an axis title."""
+
+
+class NothingToDrawError(GenewireError):
+    """The result lacks what a figure shows. The report leaves such a figure out."""
+
+
+class Picture(Figure):
+    """A figure that Jupyter shows although pyplot does not know of it."""
+
+    def _repr_png_(self) -> bytes:
+        buffer = io.BytesIO()
+        self.savefig(buffer, format="png", dpi=110)
+        return buffer.getvalue()
+
+
+class Plot(Protocol[Kind_contra, Keywords]):
+    """Draws on `ax`, or else on a new figure, and returns the figure."""
+
+    def __call__(
+        self,
+        result: Kind_contra,
+        ax: Axes | None = None,
+        *args: Keywords.args,
+        **kwargs: Keywords.kwargs,
+    ) -> Figure: ...
+
+
+FIGURES: dict[str, Callable[..., Figure]] = {}
+"""Every figure, by the name of its function. Importing `figures` fills it."""
+
+
+def figure(
+    *needs: str, size: Inches | Callable[[Any], Inches] = SMALL, margins: Margins = "usual"
+) -> Callable[[Callable[Concatenate[Kind, Axes, Keywords], None]], Plot[Kind, Keywords]]:
+    """Declare a function that draws a result, which must have the tables in `needs`, on axes.
+
+    Fitting the `margins` doubles the time, and is for labels of unknown length.
+    """
+
+    def declare(draw: Callable[Concatenate[Kind, Axes, Keywords], None]) -> Plot[Kind, Keywords]:
+        @wraps(draw)
+        def plot(result: Kind, ax: Axes | None = None, **keywords: Any) -> Figure:
+            _require(result, needs, draw.__name__)
+            if ax is None:
+                ax = _new_axes(size(result) if callable(size) else size, margins)
+            _style(ax)
+            cast(Any, draw)(result, ax, **keywords)
+            return ax.figure.figure
+
+        signature = inspect.signature(draw)
+        source, axes, *others = signature.parameters.values()
+        optional = axes.replace(default=None, annotation=Axes | None)
+        plot.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+            [source, optional, *others], return_annotation=Figure
+        )
+        plot.needs = needs  # type: ignore[attr-defined]
+        FIGURES[draw.__name__] = plot
+        return cast(Plot[Kind, Keywords], plot)
+
+    return declare
+
+
+def figures_of(result: Result) -> list[str]:
+    """The names of the figures whose tables this result has."""
+    tables = result.tables.keys()
+    return [name for name, plot in FIGURES.items() if tables >= set(cast(Any, plot).needs)]
+
+
+def _require(result: object, needs: tuple[str, ...], name: str) -> None:
+    if not isinstance(result, Result):
+        raise GenewireError(
+            f"The figure {name} is drawn from a result, such as that of gw.run or gw.load, not "
+            f"from a {type(result).__name__}."
+        )
+    if missing := [table for table in needs if table not in result.tables]:
+        raise NothingToDrawError(
+            f"The figure {name} needs the table {missing[0]}, which this result of "
+            f"{result.record.command} lacks. It offers: {', '.join(figures_of(result)) or 'none'}."
+        )
+
+
+def _new_axes(size: Inches, margins: Margins) -> Axes:
+    if margins == "fitted":
+        return Picture(size, layout="tight").add_subplot()
+    if margins == "none":
+        return Picture(size).add_axes((0, 0, 1, 1))
+    (width, height), (left, below, right, above) = size, _USUAL_MARGINS
+    return Picture(size).add_axes(
+        (left / width, below / height, 1 - (left + right) / width, 1 - (below + above) / height)
+    )
+
+
+def _style(ax: Axes) -> None:
+    for side, spine in ax.spines.items():
+        spine.set(visible=side in ("left", "bottom"), color=FAINT)
+    ax.tick_params(color=FAINT, labelcolor=MUTED, labelsize=8, length=3)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.label.set(color=INK, size=9)
+    ax.locator_params(nbins=5)

@@ -1,0 +1,141 @@
+"""What a result says, in plain words."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from genewire.model.results.base import Result
+from genewire.model.results.edges import Network
+from genewire.model.results.interpretation import SIGNIFICANT
+from genewire.model.results.modules import Concepts
+from genewire.model.wording import a_few, counted
+from genewire.report.graphs import degrees
+from genewire.report.listings import number
+from genewire.report.module_styles import module_styles
+from genewire.report.names import set_name, symbols
+
+
+class Finding(NamedTuple):
+    """A headline, what backs it, and the section that shows more."""
+
+    headline: str
+    detail: str
+    section: str
+
+
+def subject(result: Result) -> str:
+    """What was analysed. Folders are left out, since a report gets passed around."""
+    if result.record.parameters.get("example"):
+        return "Simulated example"
+    given = result.record.inputs.get("expression") or result.record.inputs.get("network")
+    return PurePath(str(given["path"])).name if given else "Gene networks"
+
+
+def counts(result: Result) -> dict[str, int]:
+    """The sizes of what was analysed and found."""
+    tables, found = result.tables, {}
+    if isinstance(result, Concepts):
+        found["genes analysed"] = int(result.concepts["size"].sum())
+    if "eigengenes" in tables:
+        found["samples"] = len(tables["eigengenes"].dropna(how="all"))
+    if isinstance(result, Concepts):
+        found["modules"] = int((result.concepts.index != 0).sum())
+    if isinstance(result, Network):
+        found["edges"] = len(result.edges)
+    return found
+
+
+def of(result: Result) -> Iterator[Finding]:
+    if isinstance(result, Concepts):
+        yield _of_modules(result)
+        yield from _of_tests(result)
+        yield from _of_shape(result)
+    if isinstance(result, Network):
+        yield _of_network(result)
+
+
+def _of_modules(result: Concepts) -> Finding:
+    modules = result.concepts.drop(0, errors="ignore")
+    if modules.empty:
+        return Finding("No modules were found.", "Every gene is unassigned.", "methods")
+    sizes, genes = modules["size"], result.concepts["size"].sum()
+    span = f"{sizes.min():,} to " if sizes.min() < sizes.max() else ""
+    return Finding(
+        f"{sizes.sum():,} of {genes:,} genes ({sizes.sum() / genes:.0%}) fall into "
+        f"{counted(len(sizes), 'module')}.",
+        f"A module is a group of closely linked genes, and here it has {span}{sizes.max():,} "
+        f"of them. The largest is module {module_styles(result)[sizes.idxmax()].name}.",
+        "modules",
+    )
+
+
+def _of_shape(result: Concepts) -> Iterator[Finding]:
+    values = result.concepts["factorizability"]
+    inside, rest = values.drop(0, errors="ignore").mean(), values.get(0)
+    if pd.notna(inside):
+        yield Finding(
+            f"The modules are {inside:.0%} factorizable, on average.",
+            "That much of their links is explained by how central each gene is; near 100%, a "
+            "module has a single core."
+            + (f" The unassigned genes reach {rest:.0%}." if pd.notna(rest) else ""),
+            "concepts",
+        )
+
+
+def significant(tests: pd.DataFrame) -> pd.DataFrame:
+    """The tests that pass the false discovery rate, best first."""
+    return tests[tests["fdr"] < SIGNIFICANT].sort_values("p", kind="stable")
+
+
+def _of_tests(result: Concepts) -> Iterator[Finding]:
+    styles = module_styles(result)
+    for table, claim, tell, section in (
+        ("traits", "associated with a trait", _association, "traits"),
+        ("enrichment", "enriched for a gene set", _enrichment, "enrichment"),
+    ):
+        if table not in result.tables or len(styles) == 1:
+            continue
+        best = significant(result.tables[table]).drop_duplicates("module")
+        told = [
+            f"Module {styles[test['module']].name} {tell(test)}, FDR {number(test['fdr'])})."
+            for test in best.head(3).to_dict("records")
+        ]
+        some = f"{counted(len(best), 'module')} {'is' if len(best) == 1 else 'are'}"
+        yield Finding(
+            f"{some if told else 'No module is'} {claim}.",
+            " ".join(told) or f"No test passes a false discovery rate of {SIGNIFICANT}.",
+            section,
+        )
+
+
+def _association(test: Mapping[Any, Any]) -> str:
+    if test["df1"] > 1:
+        return f"differs with {test['trait']} (R {number(test['cor'])}"
+    return (
+        f"{'rises' if test['cor'] > 0 else 'falls'} with {test['trait']} (r {number(test['cor'])}"
+    )
+
+
+def _enrichment(test: Mapping[Any, Any]) -> str:
+    return f"is rich in {set_name(test)} ({counted(test['overlap'], 'gene')}"
+
+
+def _of_network(result: Network) -> Finding:
+    edges = result.edges
+    if edges.empty:
+        return Finding("No edges were found.", "No pair of genes passed the cut.", "methods")
+    degree, called, directed = degrees(edges), symbols(result), int(edges["directed"].sum())
+    best = degree.nlargest(4)  # a tie for the lead, as among equal neighbourhoods, names no gene
+    leading, who = best[best > best.min()], "Best linked"
+    if "regulators" in result.tables:
+        leading, who = result.tables["regulators"]["targets"].head(3), "Leading regulators"
+    named = [f"{called.get(str(g), g)} ({counted(n, 'edge')})" for g, n in leading.items() if n]
+    return Finding(
+        f"The network has {counted(len(edges), 'edge')} among {counted(len(degree), 'gene')}, "
+        f"{number(directed) if directed else 'none'} of them directed.",
+        (f"{who}: {a_few(named)}. " if named else "")
+        + "An edge is a hypothesis drawn from expression, not proof of regulation.",
+        "network",
+    )

@@ -1,0 +1,73 @@
+"""The searchable tables, as columns for the page's script."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from genewire.model.results.edges import Network
+from genewire.model.results.modules import Modules
+from genewire.report.module_styles import module_styles
+from genewire.report.names import symbols
+
+MOST_ROWS = 50_000
+"""Keeps the page under 10 MB."""
+
+_TITLES = {"kme": "kME"}
+_WORDS: dict[str, dict[int, str]] = {
+    "sign": {1: "positive", -1: "negative", 0: ""},
+    "directed": {True: "yes", False: "no"},
+}
+
+Column = dict[str, Any]
+
+
+def gene_listing(result: Modules) -> list[Column]:
+    """By module, hubs first, and the unassigned genes last."""
+    genes = result.modules.drop(columns=["color", "leaf", "unmerged"], errors="ignore")
+    genes = genes.dropna(axis=1, how="all")
+    genes = genes.assign(rest=genes["module"] == 0).reset_index()
+    genes = genes.sort_values(["rest", "module", "connectivity"], ascending=[True, True, False])
+    genes = genes.drop(columns="rest").head(MOST_ROWS)
+    styles = module_styles(result)
+    codes, labels = pd.factorize(genes["module"])
+    module = {
+        "title": "Module",
+        "searched": True,
+        "values": codes.tolist(),
+        "names": [styles[label].name for label in labels],
+        "colors": [styles[label].color for label in labels],
+    }
+    return [module if name == "module" else _column(genes[name]) for name in genes]
+
+
+def edge_listing(result: Network) -> list[Column]:
+    edges = result.edges.head(MOST_ROWS).dropna(axis=1, how="all")
+    worded = {name: edges[name].map(words) for name, words in _WORDS.items()}
+    edges = edges.assign(**worded)
+    if called := symbols(result):
+        for place, end in ((1, "source"), (3, "target")):
+            edges.insert(place, f"{end}_symbol", edges[end].map(called))
+    return [_column(edges[name]) for name in edges]
+
+
+def _column(values: pd.Series) -> Column:
+    """Numbers, or else codes into the distinct `names`, so that each is stored once."""
+    name = str(values.name)
+    title = _TITLES.get(name, name.replace("_", " ").capitalize())
+    if pd.api.types.is_numeric_dtype(values):
+        numbers = values.astype(float).tolist()
+        rounded = [float(f"{x:.4g}") if math.isfinite(x) else None for x in numbers]
+        return {"title": title, "values": rounded}
+    codes, names = pd.factorize(values.fillna("").astype(str))
+    searched = name not in _WORDS
+    return {"title": title, "values": codes.tolist(), "names": names.tolist(), "searched": searched}
+
+
+def number(value: Any) -> str:
+    """A number as a table shows it: a count whole, and a measurement to two figures."""
+    if pd.isna(value):
+        return "—"
+    if isinstance(value, int) or abs(value) >= 99.5:
+        return f"{value:,.0f}"
+    return (f"{value:#.2g}".rstrip(".") if value else "0").replace("-", "−")

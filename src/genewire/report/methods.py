@@ -1,0 +1,170 @@
+"""The methods paragraph: what was done to get a result, with its sources."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from genewire.association.catalogue import MEASURES, PEARSON
+from genewire.compute.options import ComputeOptions
+from genewire.inference.catalogue import METHODS
+from genewire.model.options import flag
+from genewire.model.results.base import Result
+from genewire.model.results.modules import Modules
+from genewire.model.version import __version__
+from genewire.model.wording import a_few
+from genewire.modules.options import ModuleOptions
+from genewire.report.findings import counts
+from genewire.report.sources import SOURCES
+
+_TRANSFORMS = {
+    "log2": "Expression values were transformed to log2(x + 1).",
+    "counts": "Counts were normalised by {} and transformed to log2(x + 1).",
+}
+_PREPARATION = {
+    "pool_by": "Cells were pooled by {}.",
+    "metacells": "Similar cells were pooled into metacells of about {}.",
+    "drop_outliers": "Outlying samples were left out.",
+    "adjust": "The effects of {} were regressed out of each gene.",
+    "top_genes": "The {:,} most varying genes were selected.",
+    "most_connected": "Modules were sought among the {:,} most connected genes.",
+}
+
+
+class Paragraph(NamedTuple):
+    """Prose with numbered citations, and the sources in that order."""
+
+    text: str
+    sources: list[str]
+
+
+class _Account:
+    """Tells a result's steps, and numbers the sources as they are cited."""
+
+    def __init__(self, result: Result) -> None:
+        self.result, self.tables = result, result.tables
+        self.given: dict[str, Any] = dict(result.record.parameters)
+        self.decided: dict[str, Any] = {d.topic: d.value for d in result.record.decisions}
+        self.sources: list[str] = []
+
+    def cite(self, key: str) -> str:
+        if key not in SOURCES:
+            return ""
+        if SOURCES[key] not in self.sources:
+            self.sources.append(SOURCES[key])
+        return f" [{self.sources.index(SOURCES[key]) + 1}]"
+
+    def measure(self, name: str | None) -> str:
+        measure = MEASURES.get(name or "", PEARSON)
+        return measure.title + self.cite(measure.name)
+
+    def data(self) -> Iterator[str]:
+        sizes = counts(self.result)
+        what = f"{sizes['genes analysed']:,} genes" if "genes analysed" in sizes else "data"
+        where = f" in {sizes['samples']:,} samples" if "samples" in sizes else ""
+        yield f"We analysed {what}{where} with genewire {__version__}."
+        if self.decided.get("transform") in _TRANSFORMS:
+            by_totals = self.decided.get("size_factors") != "median_of_ratios"
+            how = "their totals" if by_totals else f"the median of ratios{self.cite('ratios')}"
+            yield _TRANSFORMS[self.decided["transform"]].format(how)
+        for name, sentence in _PREPARATION.items():
+            if value := self.given.get(name):
+                yield sentence.format(", ".join(value) if isinstance(value, list) else value)
+
+    def network(self) -> Iterator[str]:
+        result, given = self.result, self.given
+        if not isinstance(result, Modules) or result.eigengenes is None:
+            return
+        rule = f"cut at {given['threshold']}"
+        if result.power is not None:
+            rule = f"raised to the power {result.power:g}"
+        yield (
+            f"A co-expression network ({given['network_type']}) was built from "
+            f"{self.measure(given.get('measure'))}, {rule}{self.cite('wgcna')}."
+        )
+
+    def modules(self) -> Iterator[str]:
+        if not isinstance(self.result, Modules):
+            return
+        options = ModuleOptions(
+            **{f.name: self.given.get(f.name, f.default) for f in fields(ModuleOptions)}
+        )
+        size = f"a minimum size of {options.min_size(len(self.result.tree) + 1):g}"
+        cut = f"a cut at height {options.cut_height:g}, with {size}"
+        if options.tree_cut == "dynamic":
+            depth = f"deep split {options.deep_split}"
+            cut = f"the dynamic tree cut{self.cite('tree-cut')}, with {depth} and {size}"
+        yield (
+            "The genes were clustered in one block by average linkage on topological overlap, and "
+            f"modules were found by {cut}."
+        )
+        if options.refines and self.result.eigengenes is not None:
+            yield (
+                f"Genes with a kME below {options.min_kme_to_stay:g} left their modules, and "
+                f"modules whose eigengenes correlated at {1 - options.merge_height:g} or more "
+                "were merged."
+            )
+
+    def interpretation(self) -> Iterator[str]:
+        if "concepts" in self.tables:
+            yield (
+                "Each module was described by its network concepts, conformity and "
+                f"factorizability{self.cite('concepts')}."
+            )
+        if "traits" in self.tables:
+            formula = self.given.get("formula")
+            model = (
+                f"in the linear model {formula}" if formula else "one at a time, by linear models"
+            )
+            yield f"Module eigengenes were tested against sample traits {model}."
+        if "enrichment" in self.tables:
+            yield (
+                f"Gene sets with at least {self.given['min_set_size']} analysed genes were tested "
+                "for enrichment in each module by the hypergeometric test."
+            )
+        if self.tables.keys() & {"traits", "enrichment"}:
+            yield f"P-values were adjusted to control the false discovery rate{self.cite('fdr')}."
+
+    def edges(self) -> Iterator[str]:
+        if "edges" not in self.tables or "method" not in self.decided:
+            return
+        name, *measures = self.decided["method"]
+        method = METHODS[name]
+        values = {p: self.decided.get(p, self.given.get(p)) for p in method.parameters}
+        values = {"θ": self.decided.get("theta")} | {
+            p: v for p, v in values.items() if p not in self.result.record.inputs
+        }
+        used = ", ".join(
+            name.replace("_", " ") + ("" if value is True else f" {value}")
+            for name, value in values.items()
+            if value and isinstance(value, str | int | float)
+        )
+        regulators = self.decided.get("regulators")
+        yield (
+            f"Edges were inferred by {method.title}{self.cite(name)}"
+            + "".join(f" on {self.measure(measure)}" for measure in measures)
+            + (f" ({used})" if used else "")
+            + (f", with {regulators['found']:,} candidate regulators" if regulators else "")
+            + f", and {len(self.tables['edges']):,} were kept."
+        )
+
+
+def paragraph(result: Result) -> Paragraph:
+    account = _Account(result)
+    steps = (account.data, account.network, account.modules, account.interpretation, account.edges)
+    return Paragraph(" ".join(sentence for step in steps for sentence in step()), account.sources)
+
+
+def settings(result: Result) -> dict[str, object]:
+    """The inputs, without their folders, and each option that can change the result."""
+    inputs = {
+        role: PurePath(str(file["path"])).name
+        + (f" (SHA-256 {file['sha256'][:12]}…)" if file["sha256"] else "")
+        for role, file in result.record.inputs.items()
+    }
+    left_out = {*inputs, *(field.name for field in fields(ComputeOptions))}
+    return inputs | {
+        flag(name): a_few(value, 20) if isinstance(value, list | dict) else value
+        for name, value in result.record.parameters.items()
+        if value is not None and name not in left_out
+    }

@@ -1,0 +1,165 @@
+import os
+import re
+import shutil
+from dataclasses import replace
+from html import unescape
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import genewire as gw
+from genewire.api.figures.functions import write_report
+from genewire.inference.catalogue import METHODS
+from genewire.report import findings, listings, methods
+from genewire.report.sources import SOURCES
+from studies import AWKWARD, awkward_study
+
+WARNING = gw.Decision("topic", None, "Mind <this>.", "--power", warning=True)
+
+
+@pytest.fixture(scope="module")
+def study():
+    study = awkward_study()
+    return replace(
+        study, record=replace(study.record, decisions=(*study.record.decisions, WARNING))
+    )
+
+
+@pytest.fixture(scope="module")
+def report(study, tmp_path_factory):
+    path = tmp_path_factory.mktemp("report") / "report.html"
+    write_report(study, path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def page(browser, report):
+    """The open report. The test fails if it logs anything or asks for any other resource."""
+    page, events = browser.new_page(), []
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, events.append)
+    page.on("request", lambda request: events.append(request.url))
+    page.goto(report.as_uri())
+    yield page
+    page.close()
+    assert events == [report.as_uri()]
+
+
+def sections_of(result, tmp_path):
+    write_report(result, path := tmp_path / "report.html")
+    found = re.findall(r'<section id="(\w+)">(.*?)</section>', path.read_text("utf-8"), re.DOTALL)
+    return {name: unescape(body) for name, body in found}
+
+
+def test_searching_finds_each_gene_as_it_is_written(page, study):
+    for gene in (*AWKWARD, "gene11"):
+        page.fill("#genes input", f" {gene.upper()}")
+        cells = page.locator("#genes tbody tr:first-child td").all_text_contents()
+        assert cells[0] == gene
+        assert cells[1].endswith(study.modules["color"][gene])
+        assert float(cells[2]) == pytest.approx(study.modules["kme"][gene], abs=1e-3)
+    page.fill("#genes input", "no such gene")
+    expect(page.locator("#genes output")).to_have_text("No match")
+    page.fill("#edges input", AWKWARD[0])
+    count = study.edges[["source", "target"]].eq(AWKWARD[0]).sum().sum()
+    expect(page.locator("#edges output")).to_contain_text(f"of {count}")
+
+
+def test_sorting_and_paging(page, study):
+    first, order = page.locator("#genes td").first, study.modules["kme"].sort_values().index
+    page.click("#genes th:has-text('kME') button")
+    expect(first).to_have_text(order[-1])
+    page.click("#genes th:has-text('kME') button")
+    expect(first).to_have_text(order[0])
+    page.click("#genes [aria-label='Next page']")
+    expect(first).to_have_text(order[15])
+
+
+def test_the_page_is_whole_literal_and_fits_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    links = page.evaluate("[...document.querySelectorAll('a[href^=\"#\"]')].map(a => a.hash)")
+    assert all(page.locator(link).count() == 1 for link in links)
+    assert page.locator("nav a").count() == 13
+    assert set(AWKWARD) <= set(page.locator("#modules .genes span").all_text_contents())
+    expect(page.locator("#enrichment tbody")).to_contain_text("<b>third</b>")
+    expect(page.locator("section:first-of-type .warning").last).to_contain_text(WARNING.message)
+    with page.expect_download() as saved:
+        page.locator("#tree a.save").first.click()
+    assert saved.value.suggested_filename == "dendrogram.svg"
+
+
+def test_the_findings_tell_what_was_planted(study):
+    told = " ".join(f"{finding.headline} {finding.detail}" for finding in findings.of(study))
+    assert "fall into 3 modules" in told
+    assert "Module 2 blue falls with weight" in told
+    assert "Module 3 brown is rich in <b>third</b> (20 genes" in told
+
+
+def test_the_methods_give_the_parameters_and_cite_each_source_once(study):
+    text, sources = methods.paragraph(study)
+    for part in ("120 genes in 40 samples", "power 6", "Asymmetric-N", "3 candidate regulators"):
+        assert part in text
+    assert re.findall(r"\[(\d+)\]", text) == [str(n + 1) for n in range(len(sources))]
+    assert METHODS.keys() - SOURCES.keys() <= {"auto"}
+
+
+def test_a_network_alone_has_only_its_sections_and_hides_folders(table, tmp_path):
+    table.to_csv(tmp_path / "table.csv")
+    network = gw.infer(tmp_path / "table.csv", method="dcntc")
+    sections = sections_of(network, tmp_path)
+    assert list(sections) == ["findings", "network", "edges", "methods"]
+    assert "table.csv" in sections["methods"]
+    assert str(tmp_path) not in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_study_that_found_nothing_says_so(tmp_path):
+    noise = np.random.default_rng(0).normal(size=(60, 30))
+    study = gw.run(noise, genes_in="rows", method="relevance", edge_threshold=0.99, power=12)
+    sections = sections_of(study, tmp_path)
+    assert list(sections) == ["findings", "samples", "power", "tree", "genes", "methods"]
+    assert "No modules were found" in sections["findings"]
+    assert "No edges were found" in sections["findings"]
+
+
+def test_modules_of_a_given_network_need_no_expression(tmp_path):
+    cliques = [(f"{c}{i}", f"{c}{j}") for c in "ab" for i in range(22) for j in range(i)]
+    network = pd.DataFrame([*cliques, ("a0", "b0")], columns=["source", "target"])
+    sections = sections_of(gw.find_modules(network=network), tmp_path)
+    assert list(sections) == ["findings", "tree", "modules", "concepts", "genes", "methods"]
+    assert "eigengene" not in sections["methods"].partition("<ol>")[0]
+
+
+def test_a_long_edge_list_is_cut_and_says_so(study, tmp_path, monkeypatch):
+    monkeypatch.setattr(listings, "MOST_ROWS", 10)
+    network = gw.Network(record=study.record, edges=study.edges)
+    assert f"The best 10 of {len(study.edges)} edges" in sections_of(network, tmp_path)["edges"]
+    assert {len(column["values"]) for column in listings.edge_listing(network)} == {10}
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        (1200, "1,200"),
+        (0.5, "0.50"),
+        (-12.3, "−12"),
+        (99.7, "100"),
+        (2e-15, "2.0e−15"),
+        (np.nan, "—"),
+    ],
+)
+def test_numbers(value, shown):
+    assert listings.number(value) == shown
