@@ -72,7 +72,8 @@ def formula_terms(
     for term, own in spans.items():
         wider = [i for t, span in spans.items() if set(term.factors) < set(t.factors) for i in span]
         before = np.hstack([covariates[present], np.delete(values, [*own, *wider], axis=1)])
-        name, kind = str(term).replace("`", ""), "numeric" if len(own) == 1 else "factor"
+        name = _without_aliases(str(term), traits)
+        kind = "numeric" if len(own) == 1 else "factor"
         if term.degree > 1:
             kind = "interaction"
         elif len(own) == 1 and (level := re.search(r"\[T\.(.*)\]$", spec.column_names[own[0]])):
@@ -85,33 +86,45 @@ def _model_matrix(formula: str, traits: pd.DataFrame) -> tuple[list[str], Mask, 
     from formulaic import Formula  # type: ignore[import-untyped]
     from formulaic.errors import FormulaicError  # type: ignore[import-untyped]
 
+    aliased, column_of = _with_aliases(formula, traits)
+    columns = list(column_of.values())
+    present = traits[columns].notna().all(axis=1).to_numpy()
+    if present.sum() <= len(columns) + 1 or not columns:
+        raise GenewireError(f"--formula {formula!r}: too few samples have all of its columns.")
+    used = {alias: traits.loc[present, name] for alias, name in column_of.items()}
+    data = pd.DataFrame({a: as_levels(c) if is_categorical(c) else c for a, c in used.items()})
     try:
-        parsed = Formula(_with_quoted_names(formula, traits.columns.tolist()))
-        names = sorted(map(str, parsed.required_variables))
-        columns = [columns_named([name], traits, "--formula")[0] for name in names]
-        present = traits[columns].notna().all(axis=1).to_numpy()
-        if present.sum() <= len(columns) + 1 or not columns:
-            raise GenewireError(f"--formula {formula!r}: too few samples have all of its columns.")
-        used = (traits.loc[present, column] for column in columns)
-        data = {
-            n: as_levels(c) if is_categorical(c) else c for n, c in zip(names, used, strict=True)
-        }
         with warnings.catch_warnings(action="ignore"):
-            matrix = parsed.get_model_matrix(pd.DataFrame(data), context={}, na_action="raise")
-    except GenewireError:
-        raise
+            matrix = Formula(aliased).get_model_matrix(data, context={}, na_action="raise")
     except (FormulaicError, SyntaxError, ValueError) as error:
-        cause = str(error).splitlines()[0].rstrip(".")
+        cause = _without_aliases(str(error).splitlines()[0].rstrip("."), traits)
         raise GenewireError(f"--formula {formula!r}: {cause}. Give terms {_EXAMPLE}.") from None
     if not np.isfinite(np.asarray(matrix, float)).all():
         raise GenewireError(f"--formula {formula!r} gives infinite values. Check its logarithms.")
     return columns, present, matrix
 
 
-def _with_quoted_names(formula: str, columns: list[str]) -> str:
-    """Backticks around names such as ``Aortic lesions`` and ``mol.biol``."""
-    odd = sorted(
-        (c for c in columns if not (c.isidentifier() or c.isdigit())), key=len, reverse=True
-    )
-    pattern = "|".join(["`[^`]*`", *(rf"(?<![\w.]){re.escape(name)}(?![\w.])" for name in odd)])
-    return re.sub(pattern, lambda name: f"`{name[0].strip('`')}`", formula)
+def _with_aliases(formula: str, traits: pd.DataFrame) -> tuple[str, dict[str, str]]:
+    """A plain name for each column, as ``mol.biol``, ``class`` and ``Aortic lesions`` are not.
+
+    It also keeps what a file calls its columns out of the expressions that formulaic evaluates.
+    """
+    known = sorted((name for name in traits.columns if not name.isdigit()), key=len, reverse=True)
+    names = "|".join([*map(re.escape, known), r"[^\W\d][\w.]*"])
+    column_of: dict[str, str] = {}
+
+    def alias(found: re.Match[str]) -> str:
+        if found[0][0] in "'\"" or found[0] in ("True", "False"):
+            return found[0]
+        name = columns_named([found[0].strip("`")], traits, "--formula")[0]
+        plain = f"_column{traits.columns.get_loc(name)}_"
+        column_of[plain] = name
+        return plain
+
+    # Not the name of a function, or of its keyword.
+    pattern = rf"""'[^']*'|"[^"]*"|`[^`]+`|(?<![\w.])({names})(?![\w.]|\s*(\(|=[^=]))"""
+    return re.sub(pattern, alias, formula), column_of
+
+
+def _without_aliases(text: str, traits: pd.DataFrame) -> str:
+    return re.sub(r"_column(\d+)_", lambda alias: traits.columns[int(alias[1])], text)
