@@ -12,6 +12,8 @@ import numpy as np
 from threadpoolctl import threadpool_info
 
 from genewire.compute.resources import available_cores
+from genewire.io.tables import write_table
+from genewire.validation.planted import planted_modules
 
 DATA = Path(os.environ.get("GENEWIRE_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
@@ -48,6 +50,17 @@ def run_genewire(*arguments: object) -> Cost:
 def run_r(script: Path, *arguments: object) -> Cost:
     """Run an R script on the same OpenBLAS kernels as NumPy."""
     return run_process("Rscript", script, *arguments, OPENBLAS_CORETYPE=_blas()["architecture"])
+
+
+def write_simulated(genes: int, samples: int, folder: Path) -> tuple[Path, Path]:
+    """A table with 20 planted modules over four fifths of its genes, and a list of regulators."""
+    sizes = np.geomspace(20, 1, 20)
+    sizes = (0.8 * genes * sizes / sizes.sum()).astype(int)
+    simulation = planted_modules(sizes.tolist(), genes - sizes.sum(), samples, seed=1)
+    table, regulators = folder / "expression.tsv", folder / "regulators.txt"
+    write_table(simulation.expression.round(4), table)
+    regulators.write_text("\n".join(simulation.regulators))
+    return table, regulators
 
 
 def _blas() -> dict[str, str]:
