@@ -6,7 +6,7 @@ information <- -0.5 * log(1 - pmin(cor(apply(x, 2, rank))^2, 0.999999))
 diag(information) <- 0
 seconds <- system.time(
   scores <- switch(arguments[2],
-    aracne = parmigene::aracne.a(information, eps = 0),
+    aracne = parmigene::aracne.a(information, eps = 1e-12),
     mrnet = parmigene::mrnet(information)
   )
 )[["elapsed"]]

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
 import numpy as np
@@ -29,16 +30,12 @@ class Cost(NamedTuple):
 
 
 def run_process(*command: object, **environment: str) -> Cost:
-    """Run a command to its end. Peak memory is read as Linux reports it."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, env=os.environ | environment
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9)
+    """Run a command to its end under GNU time. A direct child would inherit our own peak."""
+    with NamedTemporaryFile("r") as report:
+        timed = "time", "--format", "%e %M", "--output", report.name, *map(str, command)
+        subprocess.run(timed, check=True, stdout=subprocess.DEVNULL, env=os.environ | environment)
+        seconds, kibibytes = map(float, report.read().split())
+    return Cost(seconds, kibibytes * 1024 / 1e9)
 
 
 def run_genewire(*arguments: object) -> Cost:

@@ -31,8 +31,8 @@ def test_threads_and_gene_order_change_not_one_bit(gappy, study):
 
 
 def test_a_small_budget_changes_only_rounding(gappy, study):
-    other = gw.run(gappy, memory="2.2MB")
-    for table in study.tables:
+    other = gw.find_modules(gappy, memory="2.2MB")
+    for table in other.tables:
         pd.testing.assert_frame_equal(getattr(other, table), getattr(study, table), atol=1e-5)
 
 
@@ -87,7 +87,7 @@ def test_genes_with_hardly_any_reads_make_no_edges(table):
     counts = (3**table).round()
     counts.iloc[:2] = 0
     counts.iloc[:2, 5] = 1
-    result = gw.infer(counts)
+    result = gw.infer(counts, method="dcntc")
     assert decided(result, "undetected_genes") == counts.index[:2].tolist()
     assert result.edges["weight"].max() < 1
 
@@ -115,7 +115,7 @@ def test_any_small_table_gives_a_result_or_a_clear_refusal(values, options):
         assert any(cause in str(error) for cause in ("too few", "no values", "no regulator"))  # noqa: PT017
         return
     assert len(result.modules) == len(values)
-    assert result.edges["weight"].between(0, 1).all()
+    assert result.edges["weight"].gt(0).all()
     assert "Modules: " in repr(result)
 
 
@@ -132,7 +132,7 @@ def test_any_small_table_gives_a_result_or_a_clear_refusal(values, options):
         ({"top": 5, "all": True}, "exclude each other"),
         ({"measure": "dcor", "network_type": "signed"}, "needs a measure with a sign"),
         ({"method": "asymmetric-n"}, "needs --regulators"),
-        ({"neighbours": 3}, "--neighbours has no meaning for dcntc"),
+        ({"neighbours": 3}, "--neighbours has no meaning for auto"),
         ({"regulators": []}, "no regulator"),
         ({"example": True}, "either an expression table or --example"),
     ],

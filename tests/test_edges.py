@@ -116,7 +116,7 @@ def test_mrnet_against_the_definition(engine, matrix, sources, floor):
     np.testing.assert_array_equal(np.sign(found.scores), np.sign(matrix[found.rows, found.cols]))
 
 
-@pytest.mark.parametrize("method", [name for name in METHODS if name not in ("trees",)])
+@pytest.mark.parametrize("method", [name for name, method in METHODS.items() if method.measure])
 @pytest.mark.parametrize("top", [5, 900, 3000])
 def test_top_keeps_the_best_of_all(example, method, top):
     options = {"method": method}
@@ -169,10 +169,10 @@ def test_dcntc_on_dream3(data, size, true, false):
     assert (hits, len(edges) - hits) == (true, false)
 
 
-def test_auto_follows_the_regulator_list(example):
-    assert decided(gw.infer(example.expression), "method") == ["dcntc", "dcor"]
-    with_list = gw.infer(example.expression, regulators=example.regulators)
-    assert decided(with_list, "method") == ["asymmetric-n", "pearson"]
+def test_a_method_has_its_own_measure_or_takes_none(table):
+    assert decided(gw.infer(table, method="dcntc"), "method") == ["dcntc", "dcor"]
+    with pytest.raises(gw.GenewireError, match="--measure has no meaning for auto"):
+        gw.infer(table, measure="dcor")
 
 
 @pytest.mark.parametrize("method", [name for name, method in METHODS.items() if method.measure])

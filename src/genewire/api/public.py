@@ -6,7 +6,7 @@ from genewire.api.reading import read
 from genewire.api.study.functions import example, run
 from genewire.io.loading import load
 from genewire.model.errors import GenewireError
-from genewire.model.expression import Expression
+from genewire.model.expression import Expression, SparseExpression
 from genewire.model.record import Decision, Observer, Record
 from genewire.model.results.edges import Association, Network
 from genewire.model.results.modules import Concepts, Modules
@@ -24,6 +24,7 @@ __all__ = [
     "Observer",
     "Record",
     "Simulation",
+    "SparseExpression",
     "Study",
     "associate",
     "example",

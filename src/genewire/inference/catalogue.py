@@ -33,6 +33,7 @@ class Method:
     measure: Measure | None
     parameters: tuple[str, ...]
     needs_regulators: bool = False
+    uses_time_order: bool = False
 
     def solve(self, problem: Problem) -> Edges:
         edges: Edges = resolve_name(f"{__package__}.{self.solver}")(problem)
@@ -45,6 +46,14 @@ _CUT = ("segments", "edge_threshold")
 METHODS = {
     method.name: method
     for method in (
+        Method(
+            "auto",
+            "the default method",
+            "default.network:solve",
+            None,
+            ("edge_threshold", "perturbations"),
+            uses_time_order=True,
+        ),
         Method("symmetric-n", "Symmetric-N", "rank_based:symmetric_n", PEARSON, _RANKS),
         Method(
             "asymmetric-n",
@@ -60,5 +69,6 @@ METHODS = {
         Method("clr", "CLR", "clr:solve", MI_SPEARMAN, _CUT),
         Method("aracne", "ARACNE", "aracne:solve", MI_SPEARMAN, (*_CUT, "tolerance")),
         Method("mrnet", "MRNET", "mrnet:solve", MI_SPEARMAN, _CUT),
+        Method("trees", "random forests, as in GENIE3", "trees:solve", None, ("edge_threshold",)),
     )
 }

@@ -9,20 +9,21 @@ from pathlib import Path
 from genewire.association.options import TimeOptions
 from genewire.inference.catalogue import METHODS, Method
 from genewire.model.errors import GenewireError
-from genewire.model.options import ByGene, flag, option
+from genewire.model.options import ByGene, Frame, flag, option
 
 
 @dataclass(frozen=True, kw_only=True)
 class EdgeOptions(TimeOptions):
     """Which pairs of genes become edges."""
 
-    method: str = option(
-        "auto",
-        "The edge method; auto is asymmetric-n with --regulators and dcntc without.",
-        choices=("auto", *METHODS),
-    )
+    method: str = option("auto", "The edge method.", choices=tuple(METHODS))
     regulators: Path | str | Collection[str] | None = option(
         None, "The known regulators: a file with one name a line. Edges point away from them."
+    )
+    perturbations: Path | str | Frame | None = option(
+        None,
+        "Which gene was knocked out, down or up in which sample: a table with the columns sample "
+        "and gene.",
     )
     top: int | None = option(None, "Keep this many of the best edges.", within=(1, math.inf))
     all: bool = option(False, "Keep every pair that the method scores above zero.")
@@ -75,8 +76,7 @@ class EdgeOptions(TimeOptions):
 
     @property
     def chosen_method(self) -> Method:
-        usual = "dcntc" if self.regulators is None else "asymmetric-n"
-        return METHODS[usual if self.method == "auto" else self.method]
+        return METHODS[self.method]
 
     def _check_parameters(self, method: Method) -> None:
         for field in fields(EdgeOptions):

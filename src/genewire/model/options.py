@@ -17,6 +17,13 @@ class ByGene(Protocol):
     def items(self) -> Iterable[tuple[Hashable, object]]: ...
 
 
+class Frame(Protocol):
+    """A DataFrame, named without importing pandas."""
+
+    @property
+    def columns(self) -> Iterable[Hashable]: ...
+
+
 @dataclass(frozen=True)
 class Spec:
     """What an option means and which values it takes."""

@@ -26,14 +26,14 @@ def pose_problem(
             f"--method {method.name} needs --regulators. Without a list, use symmetric-n."
         )
     measure = options.chosen_measure(usual=method.measure or PEARSON)
-    if method.measure is None or options.segments or options.lag:
+    if method.uses_time_order or options.segments or options.lag:
         timeline = find_timeline(options, data, journal)
     else:
         timeline = Timeline(np.full(len(data.analysed.samples), END))
     problem = Problem(
         values=data.analysed.values,
         is_regulator=listed.is_regulator(data, journal),
-        perturbed=(np.empty(0, np.int64), np.empty(0, np.int64)),
+        perturbed=listed.perturbed(data, journal),
         neighbourhoods=listed.neighbourhoods(data, journal),
         timeline=timeline,
         measure=measure,
@@ -49,7 +49,8 @@ def pose_problem(
     return problem
 
 
-def edge_table(problem: Problem, data: Data) -> pd.DataFrame:
+def network_fields(problem: Problem, data: Data) -> dict[str, Any]:
+    """The fields of a `Network`."""
     with problem.journal.stage("edges"):
         edges = problem.options.chosen_method.solve(problem).best(problem.options.top)
     table = pd.DataFrame(
@@ -61,4 +62,6 @@ def edge_table(problem: Problem, data: Data) -> pd.DataFrame:
             "directed": edges.directed,
         }
     )
-    return table if edges.confidence is None else table.assign(confidence=edges.confidence)
+    if edges.confidence is not None:
+        table["confidence"] = edges.confidence
+    return {"edges": table, "regulator_names": tuple(data.analysed.genes[problem.is_regulator])}

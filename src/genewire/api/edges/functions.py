@@ -1,7 +1,7 @@
 """The functions behind ``associate`` and ``infer``."""
 
 from genewire.api.data import load_data
-from genewire.api.edges.edge_table import edge_table, pose_problem
+from genewire.api.edges.edge_table import network_fields, pose_problem
 from genewire.api.edges.listed_genes import ListedGenes
 from genewire.api.edges.matrix_table import matrix_table
 from genewire.api.edges.options import AssociateOptions, InferOptions
@@ -25,4 +25,4 @@ def infer(expression: Source, options: InferOptions) -> Network:
     listed = ListedGenes(options)
     with start("infer", Network, options, expression=expression) as job:
         data = load_data(expression, options, job, listed.names)
-        return job.finish(edges=edge_table(pose_problem(options, listed, data, job), data))
+        return job.finish(**network_fields(pose_problem(options, listed, data, job), data))

@@ -1,4 +1,4 @@
-"""Regulators and neighbourhood sizes that the user lists, aligned with the analysed genes."""
+"""The regulators, perturbations and neighbourhoods that the user lists, aligned with the data."""
 
 from collections.abc import Mapping
 from os import PathLike
@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from genewire.api.data import Data
+from genewire.api.edges.perturbations import find_perturbed
 from genewire.inference.options import EdgeOptions
 from genewire.io.gene_lists import read_gene_list
 from genewire.io.neighbourhoods import read_neighbourhoods
+from genewire.io.perturbations import read_perturbations
 from genewire.model.arrays import Ints, Mask
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
@@ -29,10 +31,13 @@ class ListedGenes:
         self._sizes: Mapping[str, int] = (
             {} if neighbourhoods is None else read_neighbourhoods(neighbourhoods)
         )
+        given = options.perturbations
+        self._perturbations = None if given is None else read_perturbations(given)
 
     @property
     def names(self) -> list[str]:
-        return [*self._names, *self._sizes]
+        perturbed = self._perturbations.genes if self._perturbations else []
+        return [*self._names, *self._sizes, *perturbed]
 
     def is_regulator(self, data: Data, journal: Journal) -> Mask:
         marked = np.zeros(len(data.analysed.genes), bool)
@@ -40,6 +45,11 @@ class ListedGenes:
             positions = _find(self._names, "regulator", self._regulators, data, journal)
             marked[positions[positions >= 0]] = True
         return marked
+
+    def perturbed(self, data: Data, journal: Journal) -> tuple[Ints, Ints]:
+        if self._perturbations is None:
+            return np.empty(0, np.int64), np.empty(0, np.int64)
+        return find_perturbed(self._perturbations, data, journal)
 
     def neighbourhoods(self, data: Data, journal: Journal) -> Ints:
         sizes = np.zeros(len(data.analysed.genes), np.int64)

@@ -32,3 +32,8 @@ class InferOptions(NetworkOptions):
                 raise GenewireError("--threshold and --edge-threshold are one option. Give one.")
             object.__setattr__(self, "edge_threshold", self.threshold)
         super().__post_init__()
+        if self.measure is not None and self.chosen_method.measure is None:
+            raise GenewireError(
+                f"--measure has no meaning for {self.method}. Leave it out, or give a --method "
+                "that takes one, such as dcntc or clr."
+            )

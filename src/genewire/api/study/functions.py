@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from genewire.api.data import load_data
-from genewire.api.edges.edge_table import edge_table, pose_problem
+from genewire.api.edges.edge_table import network_fields, pose_problem
 from genewire.api.edges.listed_genes import ListedGenes
 from genewire.api.job import start
 from genewire.api.keywords import takes
@@ -45,7 +45,8 @@ def run(expression: "Source | None", options: RunOptions) -> Study:
         if options.threshold is not None and "edge_threshold" in options.chosen_method.parameters:
             message = "Here --threshold applies to the modules, and not to the edges."
             job.journal.decide("threshold", options.threshold, message, "--edge-threshold")
-        edges, tables = edge_table(problem, data), module_fields(plan, data, job)
-        regulators = data.analysed.genes[problem.is_regulator]
-        hubs = regulator_table(edges, regulators, tables["modules"]["module"])
-        return job.finish(edges=edges, regulators=hubs, **tables)
+        network, tables = network_fields(problem, data), module_fields(plan, data, job)
+        hubs = regulator_table(
+            network["edges"], network["regulator_names"], tables["modules"]["module"]
+        )
+        return job.finish(regulators=hubs, **network, **tables)

@@ -1,20 +1,18 @@
 """Regulators ranked as hubs, with the modules that their targets fall in."""
 
-from __future__ import annotations
-
 import pandas as pd
 
 _MODULES_LISTED = 5
 
 
 def regulator_table(
-    edges: pd.DataFrame, listed: pd.Index[str], modules: pd.Series
+    edges: pd.DataFrame, listed: tuple[str, ...], modules: pd.Series
 ) -> pd.DataFrame | None:
     """Without a list, the regulators are the sources of directed edges; None if there are none.
 
     An undirected edge counts for each of its genes.
     """
-    regulators = listed if len(listed) else pd.Index(edges.query("directed")["source"].unique())
+    regulators = pd.Index(listed or edges.query("directed")["source"].unique())
     if len(regulators) == 0:
         return None
     turned = edges.query("~directed").rename(columns={"source": "target", "target": "source"})

@@ -20,9 +20,18 @@ class Association(Result):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Network(Result):
-    """`edges` has the columns source, target, weight, sign and directed, best edge first."""
+    """A network of genes.
+
+    Attributes
+    ----------
+    edges
+        Best first: source, target, weight, sign, directed and, from the default method, confidence.
+    regulator_names
+        The listed regulators that were analysed.
+    """
 
     edges: pd.DataFrame
+    regulator_names: tuple[str, ...] = ()
 
     def summary(self) -> list[str]:
         genes = pd.concat([self.edges["source"], self.edges["target"]]).nunique()
