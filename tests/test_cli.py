@@ -54,6 +54,8 @@ def test_the_liver_file_as_it_is(data, tmp_path):
 def test_each_command_s_example_works(example, tmp_path):
     example.expression.to_csv("expression.csv")
     (tmp_path / "tfs.txt").write_text("\n".join(example.regulators))
+    example.expression.iloc[:, :40].to_csv("other.csv")
+    example.edges.to_csv("gold.tsv", sep="\t", index=False)
     for command in COMMANDS:
         assert command.example in " ".join(genewire(f"{command.name} --help").stdout.split())
         result = genewire(f"{command.name} {command.example} --quiet")

@@ -11,6 +11,8 @@ else:
     # NumPy, pandas and Numba load on first use, which keeps ``genewire --help`` quick.
 
     def __getattr__(name: str) -> object:
+        if name == "plot":
+            return import_module("genewire.plot")
         if name == "__all__" or not name.startswith("_"):
             public = import_module("genewire.api.public")
             if name in ("__all__", *public.__all__):
@@ -18,4 +20,4 @@ else:
         raise AttributeError(f"module 'genewire' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return [*__getattr__("__all__"), "__version__"]
+        return [*__getattr__("__all__"), "plot", "__version__"]

@@ -2,9 +2,13 @@
 
 from typing import Literal, NamedTuple
 
+from genewire.api.comparison.options import CompareOptions, ConsensusOptions, StabilityOptions
 from genewire.api.edges.options import AssociateOptions, InferOptions
+from genewire.api.exporting.options import ExportOptions
+from genewire.api.figures.options import FigureOptions
 from genewire.api.modules.options import ConceptOptions, FindModulesOptions
 from genewire.api.study.options import RunOptions
+from genewire.api.validation.options import EvaluateOptions, SimulateOptions
 from genewire.model.options import Options
 
 
@@ -18,6 +22,8 @@ class Argument(NamedTuple):
 
 
 EXPRESSION = Argument("expression", "An expression table.", optional=True)
+MODULES = Argument("modules", "The folder that modules or run wrote.")
+RESULT = Argument("result", "The folder or file that an earlier -o named.")
 
 
 class Command(NamedTuple):
@@ -37,7 +43,7 @@ COMMANDS = (
         "run",
         "run",
         RunOptions,
-        "Edges, modules and network concepts, into a folder.",
+        "The whole analysis and its report, into a folder.",
         "expression.csv --regulators tfs.txt -o out",
     ),
     Command(
@@ -67,5 +73,69 @@ COMMANDS = (
         ConceptOptions,
         "The network concepts of each module, into a folder.",
         "expression.csv --modules out/modules.tsv --power 6 -o concepts",
+    ),
+    Command(
+        "compare",
+        "compare",
+        CompareOptions,
+        "Whether modules are preserved in another table.",
+        "out other.csv -o preservation.tsv",
+        (MODULES, Argument("expression", "The table to test them in.")),
+        output="optional",
+    ),
+    Command(
+        "consensus",
+        "consensus",
+        ConsensusOptions,
+        "The modules that several tables share, into a folder.",
+        "expression.csv other.csv -o both",
+        (Argument("expressions", "Two or more expression tables.", many=True),),
+    ),
+    Command(
+        "stability",
+        "stability",
+        StabilityOptions,
+        "Whether modules are found again in subsets of the samples.",
+        "out -o stability",
+        (MODULES,),
+        output="optional",
+    ),
+    Command(
+        "simulate",
+        "simulate",
+        SimulateOptions,
+        "An expression table with known regulators and edges, into a folder.",
+        "--genes 100 --samples 50 -o simulated",
+        arguments=(),
+    ),
+    Command(
+        "evaluate",
+        "evaluate",
+        EvaluateOptions,
+        "A network's scores against the true one, each beside chance.",
+        "edges.tsv gold.tsv",
+        (
+            Argument("edges", "An edge list, a matrix or a result folder."),
+            Argument("truth", "The true or published network.", optional=True),
+        ),
+        output="optional",
+    ),
+    Command(
+        "plot",
+        "save_figure",
+        FigureOptions,
+        "A figure or the report of a saved result.",
+        "out --figure dendrogram -o tree.pdf",
+        (RESULT,),
+        output="optional",
+    ),
+    Command(
+        "export",
+        "export",
+        ExportOptions,
+        "A saved result, as the files that another tool reads.",
+        "out --to graphml",
+        (RESULT,),
+        output="optional",
     ),
 )

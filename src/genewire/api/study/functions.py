@@ -5,6 +5,7 @@ from dataclasses import replace
 from genewire.api.data import load_data
 from genewire.api.edges.edge_table import network_fields, pose_problem
 from genewire.api.edges.listed_genes import ListedGenes
+from genewire.api.figures.functions import write_report
 from genewire.api.job import start
 from genewire.api.keywords import takes
 from genewire.api.modules.steps import module_fields, plan_modules
@@ -33,7 +34,7 @@ def run(expression: "Source | None", options: RunOptions) -> Study:
         if options.regulators is None:
             options = replace(options, regulators=simulation.regulators)
     listed = ListedGenes(options)
-    with start("run", Study, options, expression=expression) as job:
+    with start("run", Study, options, {"report.html": write_report}, expression=expression) as job:
         if options.example:
             message = (
                 "The example is simulated, with planted modules and regulators: not real data."
