@@ -120,6 +120,11 @@ def test_a_sample_of_zeros_is_not_taken_for_annotation(table, name):
     assert_reads_as(table, table)
 
 
+def test_a_very_wide_table_with_quoted_names(save):
+    table = labelled(series("ENSG", 12_000), series("GSM", 3))
+    assert_reads_as(save(table.T.to_csv(quoting=csv.QUOTE_NONNUMERIC)), table)
+
+
 def test_a_table_without_a_header(table, save):
     expression = gw.read(save(table.to_csv(header=False)))
     np.testing.assert_array_equal(expression.values, table)

@@ -105,7 +105,9 @@ def split_off_labels(table: Table, journal: Journal) -> Body:
     while labels and labels[-1] in TOTALS:
         place, label = table.row_place(len(labels) - 1), labels.pop()
         journal.decide("totals", label, f"Skipped as a row of totals: {place} ({label}).")
-    cells = table.cells.iloc[: len(labels) or None, columns]
+    is_range = len(columns) and columns[-1] - columns[0] == len(columns) - 1
+    chosen = slice(columns[0], columns[-1] + 1) if is_range else columns  # a slice copies nothing
+    cells = table.cells.iloc[: len(labels) or None, chosen]
     body = Body(table, corner, labels, columns, *to_numbers(cells, table.decimal))
     has_numbers = ~np.isnan(body.values).all(axis=0)
     if not has_numbers.any() and not body.is_text.any():

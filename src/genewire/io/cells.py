@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from genewire.model.arrays import Floats, Mask
 
 MISSING = ("", "NA", "N/A", "#N/A", "NaN", "NULL", "None", "na", "n/a", "nan", "null")
 
+_CELLS_AT_ONCE = 2**21
 _NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _DECORATED_NUMBER = re.compile(r"[<>~(]?\s?[-+−]?\d[\d\s.,'\u2019]*[%*)]?")
 
@@ -48,21 +50,22 @@ def numbers_in(column: pd.Series) -> tuple[Floats, Mask]:
 def to_numbers(cells: pd.DataFrame, decimal: str = ".") -> tuple[Floats, Mask]:
     """The cells as numbers, NaN where there is none, and which of them hold text."""
     numeric = np.array([dtype.kind in "iuf" for dtype in cells.dtypes], bool)
-    if numeric.all():
-        return cells.to_numpy(float, copy=True, na_value=np.nan), np.zeros(cells.shape, bool)
-    values, is_text = np.empty(cells.shape, order="F"), np.zeros(cells.shape, bool, order="F")
-    values[:, numeric] = cells.iloc[:, numeric].to_numpy(float, na_value=np.nan)
-    rest = cells.iloc[:, ~numeric].to_numpy(object, na_value="")
-    parsed, stray = _parse_cells(pd.Series(rest.ravel()), decimal)
-    values[:, ~numeric], is_text[:, ~numeric] = (
-        parsed.reshape(rest.shape),
-        stray.reshape(rest.shape),
-    )
+    values, is_text = np.empty(cells.shape), np.zeros(cells.shape, bool)
+    runs = list(pairwise([0, *np.flatnonzero(np.diff(numeric)) + 1, len(numeric)]))
+    height = max(1, _CELLS_AT_ONCE // max(1, len(numeric)))
+    for top, (left, right) in product(range(0, len(cells), height), runs if len(numeric) else ()):
+        place = np.s_[top : top + height, left:right]
+        part = cells.iloc[place]
+        if numeric[left]:
+            values[place] = part.to_numpy(float, na_value=np.nan)
+        else:
+            parsed = _parse_cells(pd.Series(part.to_numpy(object).ravel()), decimal)
+            values[place], is_text[place] = (array.reshape(part.shape) for array in parsed)
     return values, is_text
 
 
 def _parse_cells(cells: pd.Series, decimal: str) -> tuple[Floats, Mask]:
-    texts = cells.astype("string[pyarrow]").str.strip().str.replace("−", "-").str.lower()
+    texts = cells.astype("string[pyarrow]").fillna("").str.strip().str.replace("−", "-").str.lower()
     is_missing = texts.isin([word.lower() for word in MISSING]).to_numpy(bool)
     mark = re.escape(decimal)
     number = rf"[-+]?(([0-9]+{mark}?[0-9]*|{mark}[0-9]+)(e[-+]?[0-9]+)?|inf(inity)?)"

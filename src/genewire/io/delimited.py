@@ -8,6 +8,7 @@ import pandas as pd
 
 from genewire.io import dialect
 from genewire.io.cells import MISSING, is_number, is_whole_number, parse_number
+from genewire.io.limits import check_cells
 from genewire.io.options import ReadOptions
 from genewire.io.table import Table
 from genewire.io.text import Line
@@ -42,6 +43,7 @@ def parse_table(
     counts = [dialect.count_cells(line.text, separator) for line in lines]
     names, width = _fit_header(names, counts)
     _check_row_lengths(lines, counts, width, source)
+    check_cells(len(lines) * width, source)
     decimal = options.decimal or dialect.find_decimal_mark(
         dialect.preview(lines), separator, source
     )
@@ -127,17 +129,18 @@ def _literal_columns(lines: list[Line], separator: str, names: list[str]) -> lis
     rows = (dialect.split(line.text, separator) for line in dialect.preview(lines)[:10])
     literal = [column < 2 or names_labels(name) for column, name in enumerate(names)]
     for row in rows:
-        for column, cell in enumerate(row[: len(names)]):
-            literal[column] |= _PLAIN_VALUE.fullmatch(cell) is None and cell not in MISSING
+        odd = {cell for cell in set(row) if not _PLAIN_VALUE.fullmatch(cell)}.difference(MISSING)
+        for column in compress(range(len(names)), map(odd.__contains__, row)):
+            literal[column] = True
     return literal
 
 
 def _parse(texts: list[str], separator: str, decimal: str, literal: list[bool]) -> pd.DataFrame:
     """The cells; none if quotation marks keep the lines from being read as rows."""
-    from pyarrow import ArrowInvalid, csv, py_buffer, string
+    from pyarrow import ArrowInvalid, csv, py_buffer, string, system_memory_pool
 
     content = "\n".join([*texts, ""]).encode()
-    if b'"' in content:
+    if b' "' in content:
         content = re.sub(rb"(?<=%b) +(?=\")" % re.escape(separator.encode()), b"", content)
     names = list(map(str, range(len(literal))))
     conversion = csv.ConvertOptions(
@@ -152,10 +155,11 @@ def _parse(texts: list[str], separator: str, decimal: str, literal: list[bool]) 
     block_size = min(2**30, max(2**22, 1000 * max(map(len, texts))))
     reading = csv.ReadOptions(column_names=names, block_size=block_size)
     parsing = csv.ParseOptions(delimiter=separator)
+    pool = system_memory_pool()  # Arrow's own would keep what is freed
     try:
-        table = csv.read_csv(py_buffer(content), reading, parsing, conversion)
+        table = csv.read_csv(py_buffer(content), reading, parsing, conversion, pool)
     except ArrowInvalid:
         return pd.DataFrame()
     del content
-    cells: pd.DataFrame = table.to_pandas()
+    cells: pd.DataFrame = table.to_pandas(pool)
     return cells

@@ -1,6 +1,5 @@
 """The separator and the decimal mark of a delimited file."""
 
-import csv
 import re
 from collections import Counter
 from statistics import mode
@@ -14,6 +13,7 @@ SEPARATORS = ("\t", ";", ",", "|")
 _QUOTED = re.compile(r'"[^"]*"')
 _GROUPED_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _PREVIEW_CHARACTERS = 50_000
+_PREVIEW_CELLS = 2000
 
 
 def split(text: str, separator: str) -> list[str]:
@@ -22,8 +22,9 @@ def split(text: str, separator: str) -> list[str]:
         text = " ".join(text.split())
     if '"' not in text:
         return [cell.strip() for cell in text.split(separator)]
-    reader = csv.reader([text], delimiter=separator, skipinitialspace=True)
-    return [cell.strip() for cell in next(reader)]
+    mark = re.escape(separator)
+    cells = re.findall(rf'{mark} *(?:"([^"]*(?:""[^"]*)*)")?([^{mark}]*)', separator + text)
+    return [(quoted.replace('""', '"') + rest).strip() for quoted, rest in cells]
 
 
 def count_cells(text: str, separator: str) -> tuple[int, int]:
@@ -76,7 +77,7 @@ def find_text_separator(texts: list[str]) -> str:
 def _numbers_in_even_rows(lines: list[Line], separator: str) -> int:
     rows = [split(line.text, separator) for line in lines]
     width = mode(map(len, rows))
-    return sum(sum(map(is_number, row)) for row in rows if len(row) == width > 1)
+    return sum(sum(map(is_number, row[:_PREVIEW_CELLS])) for row in rows if len(row) == width > 1)
 
 
 def find_decimal_mark(lines: list[Line], separator: str, source: str) -> str:
@@ -84,7 +85,7 @@ def find_decimal_mark(lines: list[Line], separator: str, source: str) -> str:
     numbers = [
         (line, cell)
         for line in lines
-        for cell in split(line.text, separator)[1:]
+        for cell in split(line.text, separator)[1:_PREVIEW_CELLS]
         if is_number(cell)
     ]
     marks = Counter(mark for _, cell in numbers for mark in ".," if mark in cell)

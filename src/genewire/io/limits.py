@@ -8,6 +8,7 @@ MOST_SAMPLES = 20_000_000
 MOST_TEXT_BYTES = 16 * 10**9
 
 _MEMORY_PER_TEXT_BYTE = 6
+_MEMORY_PER_CELL = 40
 _ALWAYS_FITS = 10**7
 
 
@@ -26,6 +27,10 @@ def check_text_size(nbytes: int, source: str) -> None:
             "Save it as Parquet or h5ad, or give a part of it."
         )
     check_memory(_MEMORY_PER_TEXT_BYTE * nbytes, source)
+
+
+def check_cells(cells: int, source: str) -> None:
+    check_memory(_MEMORY_PER_CELL * cells, source)
 
 
 def check_memory(nbytes: int, source: str) -> None:

@@ -45,7 +45,7 @@ def read_frame(path: Path, words: Words | None = None, header: bool | None = Non
         names, start = first, start + 1
     cells = cells.iloc[start:]
     if names is None:
-        return cells.loc[:, : np.flatnonzero((cells.to_numpy() != "").any(axis=0))[-1]]
+        return cells.loc[:, : np.flatnonzero(cells.to_numpy(bool).any(axis=0))[-1]]
     return _named(cells, names, rows[start:], path)
 
 
@@ -65,11 +65,11 @@ def read_cells(path: Path) -> pd.DataFrame:
     if is_workbook(path):
         cells = as_text(next(iter(read_sheets(path).values()), pd.DataFrame()))
     else:
-        cells = as_text(_split(path))
-    filled = cells.to_numpy() != ""
+        cells = _split(path)
+    filled = cells.to_numpy(bool).any(axis=1)
     if not filled.any():
         raise empty_file(path)
-    return cells.iloc[np.flatnonzero(filled.any(axis=1))]
+    return cells if filled.all() else cells.iloc[np.flatnonzero(filled)]
 
 
 def _geo_samples(cells: pd.DataFrame) -> pd.DataFrame | None:
@@ -106,7 +106,9 @@ def _split(path: Path) -> pd.DataFrame:
         )
     except pd.errors.ParserError:
         raise dialect.unclosed_quote(filled_lines(lines), str(path)) from None
-    return cells.set_axis(np.arange(1, len(cells) + 1) + _breaks_above(cells, len(lines)))
+    cells.index = pd.Index(np.arange(1, len(cells) + 1) + _breaks_above(cells, len(lines)))
+    may_be_padded = not text.isascii() or any(space in text for space in set(" \t") - {separator})
+    return as_text(cells) if may_be_padded or '"' in text else cells
 
 
 def _with_literal_quotes(line: str) -> str:
@@ -201,7 +203,7 @@ def _named(
 ) -> pd.DataFrame:
     if names[0] and _usual_width(rows) == len(names) + 1:  # R writes no name above row labels
         names = ["", *names]
-    beyond = (cells.iloc[:, len(names) :].to_numpy() != "").any(axis=1)
+    beyond = cells.iloc[:, len(names) :].to_numpy(bool).any(axis=1)
     if beyond.any():
         raise GenewireError(
             f"{path}, line {cells.index[beyond.argmax()]}: there are more cells than the "
