@@ -59,6 +59,7 @@ def with_fpkm(counts):
 
 TEXTS = {
     "featureCounts": feature_counts,
+    "featureCounts as CSV": lambda c: feature_counts(c).replace("\t", ","),
     "htseq-count": lambda c: "\t" + "\t".join(c.columns) + "\n" + htseq(c),
     "Salmon": lambda c: tsv(pd.DataFrame({"gene_name": "A1BG"}, c.index).join(c), "gene_id"),
     "RSEM": lambda c: tsv(pd.DataFrame({"transcript_id(s)": "T1,T2"}, c.index).join(c), "gene_id"),

@@ -147,3 +147,10 @@ def test_duplicates_with_gaps():
 def test_labels_that_mostly_repeat_are_not_merged_unasked():
     with pytest.raises(gw.GenewireError, match="200 rows have only 2 identifiers"):
         gw.read(frame(LEVELS).set_axis(["chr1", "chr2"] * 100), genes_in="rows")
+
+
+def test_rows_without_a_name_are_not_merged(tmp_path):
+    (tmp_path / "t").write_text("symbol,gene_id,a,b\nNA,x,1.5,2\nNA,y,3,4\nMyc,z,5,6\n")
+    assert gw.read(tmp_path / "t").genes.tolist() == ["NA", "NA.1", "Myc"]
+    (tmp_path / "t").write_text("symbol,gene_id,a,b\n,x,1.5,2\nMyc,z,5,6\n")
+    assert gw.read(tmp_path / "t").genes.tolist() == ["x", "z"]

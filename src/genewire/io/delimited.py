@@ -21,7 +21,7 @@ _PLAIN_VALUE = re.compile(r"-?(?!0\d)[\d.,]+([eE][-+]?\d+)?")
 
 
 def read_delimited(lines: list[Line], source: str, options: ReadOptions, journal: Journal) -> Table:
-    separator = dialect.find_separator(dialect.preview(lines), source)
+    separator = dialect.find_separator(lines, source)
     return parse_table(lines, separator, source, options, journal)
 
 
@@ -30,7 +30,7 @@ def parse_table(
 ) -> Table:
     if separator == " ":
         lines = [Line(line.number, " ".join(line.text.split())) for line in lines]
-    lines = _without_remarks(lines, separator, journal)
+    lines = _without_remarks(dialect.join_broken_cells(lines, separator), separator, journal)
 
     names, first_row = None, dialect.split(lines[0].text, separator)
     if _is_header(first_row, lines, source) if options.header is None else options.header:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from statistics import mode
 
 from genewire.io.cells import is_number, is_whole_number
@@ -13,6 +14,8 @@ SEPARATORS = ("\t", ";", ",", "|")
 _QUOTED = re.compile(r'"[^"]*"')
 _GROUPED_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _PREVIEW_CHARACTERS = 50_000
+_HEAD = 5
+_MOST_BREAKS = 20
 _PREVIEW_CELLS = 2000
 
 
@@ -40,6 +43,22 @@ def unclosed_quote(lines: list[Line], source: str) -> GenewireError:
     )
 
 
+def join_broken_cells(lines: list[Line], separator: str) -> list[Line]:
+    """A spreadsheet's cell can hold line breaks, within quotation marks. They become spaces."""
+    mark = re.escape(separator)
+    opens = re.compile(rf'(^|{mark})"[^"{mark}]([^"]|"")*$')
+    odd = [at for at, line in enumerate(lines) if line.text.count('"') % 2]
+    joined: list[Line] = []
+    done = 0
+    for first, last in pairwise(odd):
+        is_broken = first >= done and opens.search(lines[first].text)
+        if is_broken and not opens.search(lines[last].text) and last - first < _MOST_BREAKS:
+            text = " ".join(line.text for line in lines[first : last + 1])
+            joined += [*lines[done:first], Line(lines[first].number, text)]
+            done = last + 1
+    return joined + lines[done:]
+
+
 def preview(lines: list[Line]) -> list[Line]:
     """Lines from all over the file, enough to judge its dialect by."""
     wanted = max(10, _PREVIEW_CHARACTERS // len(lines[len(lines) // 2].text))
@@ -47,14 +66,17 @@ def preview(lines: list[Line]) -> list[Line]:
 
 
 def find_separator(lines: list[Line], source: str) -> str:
-    """The separator that yields the most numbers, in rows of equal length; spaces come last."""
-    numbers = {separator: _numbers_in_even_rows(lines, separator) for separator in SEPARATORS}
-    if numbers["\t"] and all("\t" in line.text for line in lines if line.text[0] != "#"):
-        return "\t"  # featureCounts joins many numbers in one cell with semicolons
-    best = max(numbers, key=numbers.__getitem__)
-    if numbers[best]:
-        return best
-    if _numbers_in_even_rows(lines, " "):
+    """The separator that yields the most numbers, in rows of equal length; spaces come last.
+
+    One that is absent from a full row under another lies within cells, as featureCounts' ``;``.
+    """
+    lines = lines[:_HEAD] + preview(lines)
+    even = {separator: _even_rows(lines, separator) for separator in SEPARATORS}
+    numbers = {separator: _count_numbers(rows) for separator, rows in even.items()}
+    if found := [separator for separator in SEPARATORS if numbers[separator]]:
+        full = [text for separator in found for text in even[separator]]
+        return max(found, key=lambda mark: (all(mark in text for text in full), numbers[mark]))
+    if _count_numbers(_even_rows(lines, " ")):
         return " "
     raise GenewireError(
         f"{source}: found no table of numbers. Give a header and one row for each gene, "
@@ -74,10 +96,16 @@ def find_text_separator(texts: list[str]) -> str:
     return best if support(best) else " " if support(" ") else "\t"
 
 
-def _numbers_in_even_rows(lines: list[Line], separator: str) -> int:
-    rows = [split(line.text, separator) for line in lines]
-    width = mode(map(len, rows))
-    return sum(sum(map(is_number, row[:_PREVIEW_CELLS])) for row in rows if len(row) == width > 1)
+def _even_rows(lines: list[Line], separator: str) -> dict[str, list[str]]:
+    """The lines that have the usual number of cells, or one less, each with its first cells."""
+    rows = {line.text: split(line.text, separator) for line in lines if line.text[0] != "#"}
+    width = mode(map(len, rows.values())) if rows else 0
+    even = (text for text, row in rows.items() if width >= len(row) >= max(2, width - 1))
+    return {text: rows[text][:_PREVIEW_CELLS] for text in even}
+
+
+def _count_numbers(rows: dict[str, list[str]]) -> int:
+    return sum(sum(map(is_number, row)) for row in rows.values())
 
 
 def find_decimal_mark(lines: list[Line], separator: str, source: str) -> str:
@@ -92,9 +120,12 @@ def find_decimal_mark(lines: list[Line], separator: str, source: str) -> str:
     mark = "," if marks[","] > marks["."] else "."
     marked = [(line, cell) for line, cell in numbers if mark in cell]
     could_group = marked and all(_GROUPED_THOUSANDS.fullmatch(cell) for _, cell in marked)
-    # A point groups thousands only where lists are separated by semicolons.
-    usual_mark = mark == "." and separator != ";"
-    if could_group and not usual_mark and any(is_whole_number(cell) for _, cell in numbers):
+    whole = [int(cell) for _, cell in numbers if is_whole_number(cell) and len(cell) < 20]
+    if mark == "." and separator != ";":  # the usual mark, unless the numbers look like counts
+        is_doubtful = 3 * sum(map(bool, whole)) > len(numbers) and max(whole) < 1000
+    else:
+        is_doubtful = bool(whole)
+    if could_group and is_doubtful:
         line, cell = marked[-1]
         raise GenewireError(
             f"{source}, line {line.number}: in {cell}, {mark!r} could be a decimal mark or group "

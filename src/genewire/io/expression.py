@@ -54,6 +54,7 @@ def read_source(
     table = gene_names.without_counters(table, journal)
     table = gene_names.rename_genes(table, options, journal)
     table = gene_names.report_mangled(table, journal)
+    table = gene_names.separate_nameless(table, journal)
     table = collapse_duplicates(table, options, journal)
     samples = pd.Index(settle_sample_names(list(table.samples), known_samples, journal))
     about = table.sample_annotation.set_axis(samples)

@@ -84,6 +84,20 @@ def report_mangled(table: AnyExpression, journal: Journal) -> AnyExpression:
     return with_genes(table, with_suffixes(list(table.genes), mangled))
 
 
+def separate_nameless(table: AnyExpression, journal: Journal) -> AnyExpression:
+    """One row called ``NA`` is a gene. Several have lost their names, and must not be merged."""
+    names = table.genes[table.genes.isin([*_NO_NAME, "nan"])]
+    if names.is_unique:
+        return table
+    repeated = list(names[names.duplicated()].unique())
+    message = (
+        f"{names.isin(repeated).sum():,} rows have no name but {a_few(repeated)}. They are kept "
+        "as separate genes, with the suffixes .1, .2, …"
+    )
+    journal.warn("nameless_genes", repeated, message, "--gene-ids")
+    return with_genes(table, with_suffixes(list(table.genes), repeated))
+
+
 def with_genes(table: AnyExpression, names: list[str]) -> AnyExpression:
     genes = pd.Index(names)
     return replace(table, genes=genes, gene_annotation=table.gene_annotation.set_axis(genes))

@@ -1,8 +1,8 @@
 """Which column of a table names its rows."""
 
-from genewire.io.cells import is_mostly_text, is_whole_number
+from genewire.io.cells import is_mostly_text, is_whole_number, text_of
 from genewire.io.table import Table
-from genewire.io.vocabulary import ANY_LABEL, names_labels, stem
+from genewire.io.vocabulary import ANY_LABEL, GENE_LABEL, names_labels, stem
 
 
 def find_label_column(table: Table) -> int | None:
@@ -18,10 +18,19 @@ def find_label_column(table: Table) -> int | None:
         if is_mostly_text(second) and len(set(second)) > len(second) / 2:
             return 1
     could_label = table.labelled or _could_label(first, table.names, table)
-    if could_label and (_all_distinct(first) or names_labels(table.names[0])):
+    if could_label and (_all_distinct(first) or (names_labels(table.names[0]) and all(first))):
         return 0
-    named = (column for column, name in enumerate(table.names) if names_labels(name))
-    return next((c for c in named if _all_distinct(table.text_of(c))), 0 if could_label else None)
+    named = [column for column, name in enumerate(table.names) if names_labels(name)]
+    worded = [] if could_label else _columns_of_words(table)
+    distinct = (column for column in named + worded if _all_distinct(table.text_of(column)))
+    repeating = (column for column in named if table.names[column] in GENE_LABEL)
+    return next(distinct, 0 if could_label else next(repeating, None))
+
+
+def _columns_of_words(table: Table) -> list[int]:
+    textual = (c for c, dtype in enumerate(table.cells.dtypes) if dtype.kind == "O")
+    tops = ((c, list(text_of(table.cells.iloc[:20, c]))) for c in textual)
+    return [c for c, cells in tops if is_mostly_text(cells) and " " not in "".join(cells)]
 
 
 def _could_label(cells: list[str], names: list[str], table: Table) -> bool:
@@ -37,7 +46,7 @@ def _could_label(cells: list[str], names: list[str], table: Table) -> bool:
 
 
 def _all_distinct(cells: list[str]) -> bool:
-    return len(set(cells)) == len(cells)
+    return len(set(cells) - {""}) == len(cells)
 
 
 def _is_row_numbers(cells: list[str]) -> bool:

@@ -160,13 +160,11 @@ def _count_titles(rows: list[list[str]], words: Words | None) -> int:
 def _stands_over(
     row: list[str], below: list[str], rest: list[list[str]], words: Words | None
 ) -> bool:
-    """Whether a row of full width is a title that happens to hold separators."""
-    is_prose = " " in "".join(row) and not _names_columns(row, words)
-    return (
-        is_prose
-        and _names_columns(below, words)
-        and not _names_columns(rest[0] if rest else [], words)
-    )
+    """Whether a row of full width is a title, or groups the columns that the next row names."""
+    if _names_columns(row, words) or not _names_columns(below, words):
+        return False
+    is_prose = " " in "".join(row) and not any(_names_columns(cells, words) for cells in rest[:1])
+    return is_prose or _is_header(below, rest, None)
 
 
 def _names_columns(row: list[str], words: Words | None) -> bool:

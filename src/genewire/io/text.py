@@ -47,7 +47,8 @@ def read_text(path: Path) -> str:
         while chunk := file.read(_CHUNK_BYTES):
             content += chunk
             check_text_size(len(content), str(path))
-    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    decoded = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if decoded is None or "\0" in str(decoded):
         raise GenewireError(
             f"{path}: this is not a text file. Unpack it, or save it as CSV in UTF-8."

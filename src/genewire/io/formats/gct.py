@@ -28,7 +28,7 @@ def read_gct(lines: list[Line], source: str, options: ReadOptions, journal: Jour
             "here. Mend the line, or remove the first line."
         )
     genes, samples, gene_fields, sample_fields = (*counts, 1, 0)[:4]
-    separator = dialect.find_separator(dialect.preview([header, *rows]), source)
+    separator = dialect.find_separator([header, *rows], source)
     about, rows = rows[:sample_fields], rows[sample_fields:]
     table = parse_table([header, *rows], separator, source, replace(options, header=True), journal)
 

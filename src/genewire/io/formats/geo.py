@@ -39,7 +39,7 @@ def read_series_matrix(
             "studies in GEO. Download the counts from the series' supplementary files, and give "
             "this file as --samples."
         )
-    separator = dialect.find_separator(dialect.preview(rows), source)
+    separator = dialect.find_separator(rows, source)
     table = parse_table(rows, separator, source, replace(options, header=True), journal)
     described = (dialect.split(line.text, separator) for line in lines if _starts(line, "!Sample_"))
     accessions = (table.names or [])[1:]
