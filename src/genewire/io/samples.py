@@ -5,9 +5,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from genewire.io.cells import MISSING, as_text, is_number, parse_number
+from genewire.io.cells import MISSING, as_text, is_number, numbers_in, parse_number
 from genewire.io.rows import read_frame
 from genewire.io.vocabulary import SAMPLE_LABEL
 from genewire.model.errors import GenewireError
@@ -67,6 +68,9 @@ def typed(cells: pd.DataFrame, journal: Journal) -> pd.DataFrame:
 
 
 def _typed(text: "pd.Series[str]", journal: Journal) -> "pd.Series[Any]":
+    numbers, is_text = numbers_in(text)
+    if not (is_text.any() or re.search(",|none", "".join(text), re.IGNORECASE)):
+        return pd.Series(np.where(np.isinf(numbers), np.nan, numbers), text.index)
     cells = [cell for cell in text.unique() if cell.casefold() not in _MISSING]
     values = _numbers(cells)
     words = [cell for cell in cells if cell not in values]

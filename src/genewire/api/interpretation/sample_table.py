@@ -33,11 +33,12 @@ def _matched(
             f"{table.source} has no column {column!r}, which --sample-column names. "
             f"It has {a_few(cells.columns, 12)}."
         )
-    if column is None and _count(match_samples(list(cells.columns), samples)) > max(
-        2, cells.shape[1] / 2
-    ):
-        cells = _transposed(cells)
-    column = column or _naming_column(cells, samples)
+    if column is None:
+        column = _naming_column(cells, samples)
+        down = _count(match_samples(cells[column].tolist(), samples))
+        if _count(match_samples(cells.columns[1:].tolist(), samples)) > max(down, 1):
+            cells = _transposed(cells)
+            column = cells.columns[0]
     names = cells[column].tolist()
     positions = match_samples(names, samples)
     if not _count(positions):
@@ -67,7 +68,8 @@ def _naming_column(cells: pd.DataFrame, samples: list[str]) -> str:
         matched = _count(match_samples(names, samples)) if could_name else -1
         return matched, len(set(names)) == len(names), column in labelled
 
-    return max(cells.columns, key=merit)
+    complete = [column for column in labelled if set(cells[column]).issuperset(samples)]
+    return max(complete or cells.columns, key=merit)
 
 
 def _report(

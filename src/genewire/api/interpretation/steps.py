@@ -73,7 +73,9 @@ def interpret_modules(
     labels = modules["module"].loc[plan.genes].to_numpy(np.int64)
     explain_outcome(labels, plan.causes, job.journal)
     with job.journal.stage("interpretation"):
-        tables = plan.tables | {"hubs": hub_table(modules, _symbols(data), plan.options.hub_count)}
+        tables = plan.tables | {
+            "hubs": hub_table(modules, gene_symbols(data), plan.options.hub_count)
+        }
         if plan.catalogue is not None and labels.any():
             tables["enrichment"] = enrichment(plan.catalogue, labels)
         if data is not None and eigengenes is not None and plan.traits and plan.traits.terms:
@@ -108,6 +110,7 @@ def _sample_table(data: Data, scores: pd.DataFrame) -> pd.DataFrame:
     return table.rename(columns={"sample": "sample_trait"}).rename_axis("sample")
 
 
-def _symbols(data: Data | None) -> pd.Series[str] | None:
+def gene_symbols(data: Data | None) -> pd.Series[str] | None:
+    """The analysed genes' symbols, if the table has a column of them."""
     columns = () if data is None else data.analysed.gene_annotation.items()
     return next((column for name, column in columns if str(name) in _SYMBOL), None)
