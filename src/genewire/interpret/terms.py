@@ -83,8 +83,8 @@ def formula_terms(
 
 
 def _model_matrix(formula: str, traits: pd.DataFrame) -> tuple[list[str], Mask, Any]:
-    from formulaic import Formula  # type: ignore[import-untyped]
-    from formulaic.errors import FormulaicError  # type: ignore[import-untyped]
+    from formulaic import Formula
+    from formulaic.errors import FormulaicError
 
     aliased, column_of = _with_aliases(formula, traits)
     columns = list(column_of.values())

@@ -4,16 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
 
-from genewire.model.options import Options, option
-
-
-class Frame(Protocol):
-    """A DataFrame."""
-
-    @property
-    def iloc(self) -> Any: ...
+from genewire.model.options import Frame, Options, option
 
 
 @dataclass(frozen=True, kw_only=True)
