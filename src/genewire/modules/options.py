@@ -99,6 +99,11 @@ class RefineOptions(Options):
     merge_height: float = option(
         0.15, "Merge modules whose eigengenes correlate at 1 minus this, or more.", within=_UNIT
     )
+    drop_chance: bool | None = option(
+        None,
+        "Dissolve the modules that noise could form, which WGCNA keeps. Default: only if the power "
+        "is chosen automatically.",
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,3 +113,8 @@ class ModuleOptions(RefineOptions, CutOptions, OverlapOptions):
     @property
     def refines(self) -> bool:
         return self.tree_cut == "dynamic" if self.refine is None else self.refine
+
+    @property
+    def drops_chance(self) -> bool:
+        automatic = self.power is None and self.threshold is None
+        return automatic if self.drop_chance is None else self.drop_chance

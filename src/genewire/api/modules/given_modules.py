@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from genewire.api.modules.options import ModuleOfGene
 from genewire.io.cells import is_number, parse_number
 from genewire.io.gene_lists import read_module_table
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
+from genewire.model.options import ByGene
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
 from genewire.prepare.matching import match_genes
@@ -29,7 +29,7 @@ class GivenModules(NamedTuple):
     names: list[int | str]
 
 
-def read_modules(given: Path | str | ModuleOfGene) -> dict[str, str]:
+def read_modules(given: Path | str | ByGene) -> dict[str, str]:
     """A result's folder stands for its table of modules."""
     if isinstance(given, str | PathLike):
         return read_module_table(

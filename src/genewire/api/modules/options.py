@@ -1,27 +1,35 @@
 """The options of `find_modules` and `network_concepts`."""
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from genewire.api.options import AnalysisOptions
 from genewire.interpret.options import InterpretOptions
 from genewire.model.errors import GenewireError
-from genewire.model.options import option
+from genewire.model.options import ByGene, option
 from genewire.modules.options import ModuleOptions
 
 
-class ModuleOfGene(Protocol):
-    """A dict or a Series from gene to module."""
+@dataclass(frozen=True, kw_only=True)
+class CoexpressionOptions(ModuleOptions, AnalysisOptions):
+    """How expression values become modules."""
 
-    def items(self) -> Iterable[tuple[Hashable, object]]: ...
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        measure = self.chosen_measure()
+        if not measure.signed and self.network_type != "unsigned":
+            raise GenewireError(
+                f"--network-type {self.network_type} needs a measure with a sign, and "
+                f"{measure.title} has none. Use unsigned, or --measure pearson."
+            )
 
 
 @dataclass(frozen=True, kw_only=True)
-class DetectionOptions(ModuleOptions, AnalysisOptions):
-    """What finding and describing modules takes."""
+class DetectionOptions(CoexpressionOptions):
+    """What finding and describing the modules of one network takes."""
 
     most_connected: int | None = option(
         None, "Keep only this many genes, those of highest connectivity.", within=(3, math.inf)
@@ -32,15 +40,6 @@ class DetectionOptions(ModuleOptions, AnalysisOptions):
     pair_concepts: str | Sequence[int | str] | None = option(
         None, "Also describe each pair of genes in these modules, such as 1,3; or in all."
     )
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        measure = self.chosen_measure()
-        if not measure.signed and self.network_type != "unsigned":
-            raise GenewireError(
-                f"--network-type {self.network_type} needs a measure with a sign, and "
-                f"{measure.title} has none. Use unsigned, or --measure pearson."
-            )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,7 +76,7 @@ class FindModulesOptions(GivenNetworkOptions, TableModuleOptions):
 class ConceptOptions(GivenNetworkOptions):
     """The options of `network_concepts`."""
 
-    modules: Path | str | ModuleOfGene | None = option(
+    modules: Path | str | ByGene | None = option(
         None, "Modules to describe: a table with the columns gene and module. Default: find them."
     )
     whole: bool = option(False, "Describe the whole network, as module 1.")

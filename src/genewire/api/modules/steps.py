@@ -21,6 +21,7 @@ from genewire.compute.tiles import Tile
 from genewire.model.arrays import Floats, Ints
 from genewire.model.results.modules import Modules
 from genewire.model.wording import counted
+from genewire.modules.chance import weed_out
 from genewire.modules.detection import detection_nbytes, refine
 from genewire.modules.eigengenes import Eigengenes
 from genewire.modules.labels import color_names, members_by_label
@@ -76,6 +77,7 @@ def coexpression_modules(
     with job.journal.stage("refinement"):
         samples = len(data.given.samples)
         unmerged, labels = refine(tree.labels(options), eigengenes, samples, options)
+        labels = weed_out(labels, eigengenes, options.drops_chance, job.journal)
     found = _tables(labels, tree, graph, options, job)
     with job.journal.stage("eigengenes"):
         modules = members_by_label(labels)
