@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
+from sklearn.metrics import adjusted_rand_score
 
 import genewire as gw
 from genewire.model.record import Journal
@@ -141,12 +142,14 @@ def test_numbering_and_colors():
     [
         ({}, 100, "unsigned", 3),
         ({"slope": 1}, 100, "unsigned", 6),
-        ({"mean_k": 0.3}, 25, "unsigned", 8),
         ({"r_squared": 0.85}, 10, "signed", 18),
+        ({"mean_k": [50, 2.9, 1, 1, 1], "heterogeneity": 0.1}, 25, "unsigned", 8),
+        ({"mean_k": [50, 10, 2, 1, 1], "r_squared": 0.5}, 25, "unsigned", 3),
     ],
 )
 def test_power_choice(fit, samples, network_type, power):
-    scan = pd.DataFrame({"r_squared": [0.5, 0.9, 0.95], "slope": -1, "mean_k": 9} | fit, [2, 3, 4])
+    usual = {"r_squared": [0.5, *[0.9] * 4], "slope": -1, "mean_k": 9, "heterogeneity": 1}
+    scan = pd.DataFrame(usual | fit, [2, 3, 6, 8, 18])
     assert choose_power(scan, samples, network_type, Journal()) == power
 
 
@@ -156,8 +159,37 @@ def test_planted_modules_are_recovered(example, options):
     assert (found == example.modules).mean() > 0.9
 
 
-def test_noise_has_no_modules_and_says_so():
-    noise = planted_modules(module_sizes=(), noise_genes=500, samples=100).expression
-    result = gw.find_modules(noise)
+@pytest.mark.parametrize("loadings", [(0.4, 0.8), (0.5, 0.7), (0.6, 0.95)])
+def test_defaults_recover_five_modules_among_noise(loadings):
+    random = np.random.default_rng(7)
+    planted = np.repeat([1, 2, 3, 4, 5, 0], [350, 260, 180, 130, 80, 500])
+    r = (random.uniform(*loadings, 1500) * random.choice([-1, 1], 1500) * (planted > 0))[:, None]
+    values = r * random.normal(size=(6, 100))[planted]
+    values += np.sqrt(1 - r**2) * random.normal(size=values.shape)
+    found = gw.find_modules(values, genes_in="rows").modules["module"]
+    assert adjusted_rand_score(planted, found) >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("samples", "distribution"),
+    [(4, "normal"), (8, "normal"), (12, "normal"), (100, "normal"), (20, "lognormal")],
+)
+def test_noise_has_no_modules_and_says_so(samples, distribution):
+    noise = getattr(np.random.default_rng(samples), distribution)(size=(1000, samples))
+    result = gw.find_modules(noise, genes_in="rows", transform="none")
     assert not result.modules["module"].any()
     assert decided(result, "no_modules")
+
+
+def test_a_given_power_keeps_chance_modules_and_warns():
+    noise = np.random.default_rng(0).normal(size=(400, 8))
+    kept = gw.find_modules(noise, genes_in="rows", power=6)
+    assert decided(kept, "chance_modules") == [*range(1, kept.modules["module"].max() + 1)] != []
+    dropped = gw.find_modules(noise, genes_in="rows", power=6, drop_chance=True)
+    assert not dropped.modules["module"].any()
+
+
+def test_real_modules_survive_few_samples():
+    planted = planted_modules((150, 100), noise_genes=250, samples=14)
+    found = gw.find_modules(planted.expression).modules["module"]
+    assert (found[planted.modules > 0] > 0).mean() > 0.8

@@ -6,6 +6,7 @@ excess is measured by the statistic of Berk and Jones (1979), on ranks, which no
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -24,20 +25,22 @@ _EXCESS, _EXCESS_PER_SAMPLE = 10, 1.5
 gain in simulated noise: normal, skewed, heavy-tailed or counts, with 4 to 50 samples."""
 
 
-def weed_out(labels: Ints, eigengenes: Eigengenes, dissolve: bool, journal: Journal) -> Ints:
-    """Dissolve the modules that chance explains, or else only warn of them."""
+def weed_out(labels: Ints, tables: Sequence[Eigengenes], dissolve: bool, journal: Journal) -> Ints:
+    """Dissolve the modules that chance explains in every table, or else only warn of them."""
     modules = {label: genes for label, genes in members_by_label(labels).items() if label}
     if not modules:
         return labels
-    weak = np.array(list(modules))[by_chance(eigengenes.values, eigengenes.of([*modules.values()]))]
+    verdicts = [by_chance(table.values, table.of(list(modules.values()))) for table in tables]
+    weak = np.array(list(modules))[np.all(verdicts, axis=0)]
     if len(weak) == 0:
         return labels
-    affected = np.isin(labels, weak)
-    cause = f"independent genes form such groups by chance in {eigengenes.values.shape[1]} samples"
+    samples = max(table.values.shape[1] for table in tables)
+    cause = f"independent genes form such groups by chance in {samples} samples"
     if not dissolve:
         message = f"Do not rely on module {a_few(weak)}: {cause}."
         journal.warn("chance_modules", weak.tolist(), message, "--drop-chance")
         return labels
+    affected = np.isin(labels, weak)
     message = (
         f"Dissolved {len(weak)} of {counted(len(modules), 'module')} "
         f"({counted(int(affected.sum()), 'gene')}): {cause}."
@@ -48,9 +51,8 @@ def weed_out(labels: Ints, eigengenes: Eigengenes, dissolve: bool, journal: Jour
 
 def by_chance(values: Floats, eigengenes: Floats) -> Mask:
     """For each eigengene, whether noise could give it as large a following among the genes."""
-    return np.less(
-        _excess(values, eigengenes), _EXCESS + _EXCESS_PER_SAMPLE * (values.shape[1] - 2)
-    )
+    bound: float = _EXCESS + _EXCESS_PER_SAMPLE * (values.shape[1] - 2)
+    return _excess(values, eigengenes) < bound
 
 
 def _excess(values: Floats, eigengenes: Floats) -> Floats:

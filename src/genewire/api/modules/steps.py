@@ -77,7 +77,7 @@ def coexpression_modules(
     with job.journal.stage("refinement"):
         samples = len(data.given.samples)
         unmerged, labels = refine(tree.labels(options), eigengenes, samples, options)
-        labels = weed_out(labels, eigengenes, options.drops_chance, job.journal)
+        labels = weed_out(labels, [eigengenes], options.drops_chance, job.journal)
     found = _tables(labels, tree, graph, options, job)
     with job.journal.stage("eigengenes"):
         modules = members_by_label(labels)
