@@ -23,6 +23,8 @@ FORMS = {
     "decimal commas": SAMPLES.to_csv(index=False, sep=";", decimal=","),
     "spaces": SAMPLES.to_csv(index=False, sep=" ", quoting=csv.QUOTE_ALL),
     "title": "Mice\n\n" + SAMPLES.to_csv(index=False),
+    "title that is a column's name": "Sample\n" + SAMPLES.to_csv(index=False),
+    "two header rows": "Mouse,Details,Details\n" + SAMPLES.to_csv(index=False),
     "title with a comma": "Mice, batch 2\n" + SAMPLES.to_csv(index=False),
     "title of full width": "Mice, batch 2, raw\n" + SAMPLES.to_csv(index=False),
     "comments": "# a, b, c\n" + SAMPLES.to_csv(index=False) + "# end",

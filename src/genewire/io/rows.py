@@ -147,9 +147,8 @@ def _count_titles(rows: list[list[str]], words: Words | None) -> int:
             is_title = len(row) > 1 or " " in row[0]
             is_title &= not _names_columns(row, words)
         elif len(row) < width:
-            is_title = _is_header(below, rest, words) or (
-                len(row) <= width / 2 and not _names_columns(row, words)
-            )
+            is_short = len(row) <= width / 2 and not _names_columns(row, words)
+            is_title = is_short or len(row) == 1 < width - 1 or _is_header(below, rest, words)
         else:
             is_title = len(below) >= width and _stands_over(row, below, rest, words)
         if not is_title:
@@ -204,7 +203,7 @@ def _named(
     beyond = cells.iloc[:, len(names) :].to_numpy(bool).any(axis=1)
     if beyond.any():
         raise GenewireError(
-            f"{path}, line {cells.index[beyond.argmax()]}: there are more cells than the "
+            f"{path}, line {cells.index[int(beyond.argmax())]}: there are more cells than the "
             f"{len(names)} that the header names. Name every column, and put quotation marks "
             "around a cell that holds the separator."
         )

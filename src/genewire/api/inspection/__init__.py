@@ -1,0 +1,1 @@
+"""What a run would read and decide, and what it would cost."""

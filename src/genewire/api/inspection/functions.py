@@ -1,0 +1,42 @@
+"""The function behind ``inspect``."""
+
+import pandas as pd
+
+from genewire.api.data import load_data
+from genewire.api.edges.edge_table import pose_problem
+from genewire.api.edges.listed_genes import ListedGenes
+from genewire.api.inspection.cost import estimate_cost
+from genewire.api.inspection.options import InspectOptions
+from genewire.api.interpretation.steps import plan_interpretation
+from genewire.api.job import start
+from genewire.api.keywords import takes
+from genewire.io.expression import Source
+from genewire.model.results.inspection import Inspection
+
+_PREVIEW = 4
+
+
+@takes(InspectOptions)
+def inspect(expression: Source, options: InspectOptions) -> Inspection:
+    """Read, prepare and check all that a run would, and estimate its time and memory."""
+    listed = ListedGenes(options)
+    with start("inspect", Inspection, options, expression=expression) as job:
+        data = load_data(expression, options, job, listed.names)
+        plan_interpretation(options, data, job)
+        seconds, memory = estimate_cost(pose_problem(options, listed, data, job), options)
+        given, analysed = data.given, data.analysed
+        corner = analysed.values[:_PREVIEW, :_PREVIEW].copy()
+        genes, samples = analysed.genes[:_PREVIEW].rename("gene"), analysed.samples[:_PREVIEW]
+        return job.finish(
+            genes=_marked(given.gene_annotation, analysed.genes, "gene"),
+            samples=_marked(data.traits, analysed.samples, "sample"),
+            preview=pd.DataFrame(corner, genes, samples),
+            seconds=seconds,
+            memory=memory,
+        )
+
+
+def _marked(about: pd.DataFrame, analysed: pd.Index, noun: str) -> pd.DataFrame:
+    table = about.rename(columns={name: f"{name} (given)" for name in ("analysed", noun)})
+    table.insert(0, "analysed", table.index.isin(analysed))
+    return table.rename_axis(noun)
