@@ -77,6 +77,22 @@ def test_a_dataframe_names_samples_in_its_index_or_a_column():
         assert journal.decisions[-1].value == ["2-a", "4-a"]
 
 
+def test_units_and_stray_text_leave_a_column_numeric():
+    names = list("abcdef")
+    cells = {
+        "sample": names,
+        "age": ["1 year", *(f"{n} years" for n in range(2, 7))],
+        "fat": ["<0.1", *"23456"],
+        "drug": ["None", "A", "a.", "A", "B", "NA"],
+    }
+    journal = Journal()
+    traits = joined(pd.DataFrame(cells), names, journal=journal).fillna(0)
+    assert traits["age"].tolist() == [1, 2, 3, 4, 5, 6]
+    assert traits["fat"].tolist() == [0, 2, 3, 4, 5, 6]
+    assert traits["drug"].tolist() == ["None", "A", "A", "A", "B", 0]
+    assert [d.value for d in journal.decisions if d.warning] == [["<0.1"]]
+
+
 def test_samples_are_never_matched_by_position():
     rows = pd.DataFrame({"": [1, 2, 3, 4], "sample": list("wxyz"), "age": [9.5, 8, 7, 6]})
     with pytest.raises(gw.GenewireError, match="has w, x, y, z; the samples are 1, 2, 3, 4"):
@@ -179,6 +195,14 @@ def test_balanced_subjects_give_the_exact_t_tests():
     between = stats.ttest_ind(y[::2].mean(axis=1), y[1::2].mean(axis=1))
     for name, exact in {"arm=B": between, "side=R": stats.ttest_rel(*y.T)}.items():
         assert tuple(table.loc[name, ["p", "df2"]]) == pytest.approx((exact.pvalue, exact.df), 1e-4)
+
+
+def test_a_trait_with_one_subject_a_level_is_not_tested():
+    traits = pd.DataFrame({"who": list("ab") * 9, "arm": list("xy") * 9, "age": np.arange(18.0)})
+    journal = Journal()
+    table = results(traits, np.cos(np.arange(18)), journal=journal, subject="who")
+    assert table.index.tolist() == ["age"]
+    assert journal.decisions[-1].value == ["arm=y"]
 
 
 @pytest.mark.parametrize("labels", [float, "z{}".format])

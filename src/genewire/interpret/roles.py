@@ -30,6 +30,10 @@ _DATE = re.compile(
     r"\d{1,4}([-/. ])(\d{1,2}|[A-Za-z]{3,9})\1\d{1,4}([ T]\d\d?:.*)?|\w{3} \d\d?,? \d{4}"
 )
 
+_DATE_NAME = re.compile("date|dob|born|birth(?!.?w)", re.IGNORECASE)
+_SERIAL_DATE = 10_000
+"""A spreadsheet can save a date as its number of days since 1900."""
+
 _LEAST_VALUES = 3
 _LEAST_SUBJECTS = 3
 """With fewer, a column called patient or mouse is likelier to hold two groups."""
@@ -56,6 +60,8 @@ def _role(column: pd.Series[Any]) -> str:
     levels = column.unique()
     if len(levels) < 2 or len(column) < _LEAST_VALUES:
         return "constant or nearly empty"
+    if _DATE_NAME.search(str(column.name)) and is_whole(column) and column.min() > _SERIAL_DATE:
+        return "dates"
     if not is_categorical(column):
         counts_up = len(column) >= _MANY_LEVELS and np.ptp(levels) + 1 == len(levels) == len(column)
         counts_up &= not is_called(_MEASURED, column.name)

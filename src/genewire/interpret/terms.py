@@ -89,7 +89,9 @@ def _model_matrix(formula: str, traits: pd.DataFrame) -> tuple[list[str], Mask, 
     aliased, column_of = _with_aliases(formula, traits)
     columns = list(column_of.values())
     present = traits[columns].notna().all(axis=1).to_numpy()
-    if present.sum() <= len(columns) + 1 or not columns:
+    if not columns:
+        raise GenewireError(f"--formula {formula!r} names no column. Give terms {_EXAMPLE}.")
+    if present.sum() <= len(columns) + 1:
         raise GenewireError(f"--formula {formula!r}: too few samples have all of its columns.")
     used = {alias: traits.loc[present, name] for alias, name in column_of.items()}
     data = pd.DataFrame({a: as_levels(c) if is_categorical(c) else c for a, c in used.items()})

@@ -10,7 +10,7 @@ from genewire.association.gaps import CONSTANT_SHARE, MIN_SHARED_SAMPLES, unit_r
 from genewire.compute.engine import Engine
 from genewire.compute.tiles import spans
 from genewire.interpret.fdr import benjamini_hochberg
-from genewire.interpret.linear_model import f_test
+from genewire.interpret.linear_model import Outcome, f_test
 from genewire.interpret.options import InterpretOptions
 from genewire.interpret.roles import find_subject, find_traits
 from genewire.interpret.terms import Term, formula_terms, split_formula, trait_terms
@@ -24,6 +24,8 @@ from genewire.prepare.columns import columns_named
 
 _COLUMNS = ["module", "trait", "kind", "n", "cor", "f", "df1", "df2", "p"]
 _VALUES_PER_TASK = 2**20
+_NO_FREEDOM = 0.01
+"""Satterthwaite's degrees of freedom vanish for a trait that just tells the subjects apart."""
 
 
 @dataclass(frozen=True)
@@ -58,27 +60,40 @@ def plan_traits(
     if subject is not None:  # a sample whose subject is unknown is a subject of its own
         codes, _ = pd.factorize(columns[subject], sort=True)
         subjects = np.where(codes < 0, -1 - np.arange(len(codes)), codes)
-    return TraitPlan(_testable(alone if terms is None else terms, journal), alone, subjects)
+    terms = _testable(alone if terms is None else terms, subjects, journal)
+    return TraitPlan(terms, alone, subjects)
 
 
-def _testable(terms: list[Term], journal: Journal) -> list[Term]:
-    kept = [t for t in terms if f_test(np.empty((t.present.sum(), 0)), t.model) is not None]
-    if lost := sorted({term.name for term in terms} - {term.name for term in kept}):
+def _testable(terms: list[Term], subjects: Ints | None, journal: Journal) -> list[Term]:
+    kept, lost = [], []
+    for term in terms:
+        any_response = np.sin(np.arange(len(term.present)))[:, None]
+        outcome = _test(term, any_response, subjects)
+        if outcome is None or outcome.df2[0] < _NO_FREEDOM:
+            lost.append(term.name)
+        else:
+            kept.append(term)
+    if lost:
         message = (
-            "Not tested, as they cannot be told apart from the model's other terms, or leave no "
-            f"samples to estimate the error from: {a_few(lost, 8)}."
+            "Not tested, as they cannot be told apart from the covariates, the subjects or the "
+            f"other terms, or leave no samples to estimate the error from: {a_few(lost, 8)}."
         )
-        journal.warn("untestable_traits", lost, message, "--formula, --adjust")
+        journal.warn("untestable_traits", lost, message, "--formula, --adjust, --subject")
     return kept
+
+
+def _test(term: Term, responses: Floats, subjects: Ints | None) -> Outcome | None:
+    own = None if subjects is None else subjects[term.present]
+    return f_test(responses[term.present], term.model, own)
 
 
 def module_traits(plan: TraitPlan, eigengenes: Floats, modules: Ints) -> pd.DataFrame:
     """A row for each module and term. `eigengenes` is samples × modules."""
     parts = []
-    for name, kind, present, model in plan.terms:
-        subjects = None if plan.subjects is None else plan.subjects[present]
-        if (outcome := f_test(eigengenes[present], model, subjects)) is not None:
-            labels = {"module": modules, "trait": name, "kind": kind, "n": present.sum()}
+    for term in plan.terms:
+        if (outcome := _test(term, eigengenes, plan.subjects)) is not None:
+            labels = {"module": modules, "trait": term.name, "kind": term.kind}
+            labels["n"] = term.present.sum()
             parts.append(pd.DataFrame(labels | outcome._asdict(), columns=_COLUMNS))
     table = pd.concat(parts).sort_values("module", kind="stable", ignore_index=True)
     return table.assign(fdr=benjamini_hochberg(table["p"].to_numpy()))

@@ -4,6 +4,7 @@ import re
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ _MISSING = {word.casefold() for word in MISSING} - {"none"} | {"-", "--", ".", "
 
 _GENOTYPE = re.compile(r"(([a-z])\2)+", re.IGNORECASE)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_QUANTITY = re.compile(r"(-?[\d.,]+)( \D+|min|h|hrs?|d|y|yrs?|[kmn]?g|[cm]m)")
 _MOSTLY = 0.8
 _LEAST_DISTINCT_NUMBERS = 5
 """With fewer, numbers beside words are levels: 1, 2, 3, control."""
@@ -71,8 +73,9 @@ def _typed(text: "pd.Series[str]", journal: Journal) -> "pd.Series[Any]":
     numbers, is_text = numbers_in(text)
     if not (is_text.any() or re.search(",|none", "".join(text), re.IGNORECASE)):
         return pd.Series(np.where(np.isinf(numbers), np.nan, numbers), text.index)
+    text = text.map({cell: " ".join(normalize("NFKC", cell).split()) for cell in text.unique()})
     cells = [cell for cell in text.unique() if cell.casefold() not in _MISSING]
-    values = _numbers(cells)
+    values = _numbers(cells) or _quantities(cells)
     words = [cell for cell in cells if cell not in values]
     if words:
         mostly = text.isin(list(values)).sum() >= _MOSTLY * text.isin(cells).sum()
@@ -93,11 +96,23 @@ def _numbers(cells: list[str]) -> dict[str, float]:
     return {cell: parse_number(text) for cell, text in plain.items() if is_number(text)}
 
 
+def _quantities(cells: list[str]) -> dict[str, float]:
+    """Numbers that all have the same unit, such as ``45 years``."""
+    found = [match for cell in cells if (match := _QUANTITY.fullmatch(cell))]
+    units = {match[2].strip().casefold().removesuffix("s") for match in found}
+    if len(units) > 1 or not len(found) == len(cells) >= _LEAST_DISTINCT_NUMBERS:
+        return {}
+    numbers = _numbers([match[1] for match in found])
+    return {match[0]: numbers[match[1]] for match in found if match[1] in numbers}
+
+
 def _one_spelling(text: "pd.Series[str]") -> dict[str, str]:
     """Levels that differ only in case get their commonest spelling, but ``Aa`` is not ``aa``."""
     commonest: dict[str, str] = {}
     spellings = text.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
     return {
-        cell: cell if _GENOTYPE.fullmatch(cell) else commonest.setdefault(cell.casefold(), cell)
+        cell: cell
+        if _GENOTYPE.fullmatch(cell)
+        else commonest.setdefault(cell.casefold().rstrip("."), cell)
         for cell in spellings
     }
