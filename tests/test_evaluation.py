@@ -7,8 +7,6 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import genewire as gw
-from genewire.api.validation.evaluation import evaluate
-from genewire.api.validation.simulation import simulate
 from genewire.validation import shared_sets
 from genewire.validation.core_periphery import Wiring, grow_network, time_series
 from genewire.validation.metrics import score_pairs
@@ -23,7 +21,7 @@ def edges(*rows):
 
 
 def values(*networks, **options):
-    return evaluate(*networks, **options).metrics["value"]
+    return gw.evaluate(*networks, **options).metrics["value"]
 
 
 def counts(*networks, **options):
@@ -49,7 +47,7 @@ def test_scores_equal_those_of_the_full_list_of_pairs(predicted, true, directed,
     scored = {key(pair) for pair in itertools.product(*sides[rule]) if len(set(pair)) == 2}
     weights = [max([0, *(abs(r[2]) for r in predicted if key(r[:2]) == p)]) for p in scored]
     expected = score_pairs(np.array(weights), np.array([p in map(key, true) for p in scored]))
-    result = evaluate(edges(*predicted), edges(*true), directed=directed, pairs=rule)
+    result = gw.evaluate(edges(*predicted), edges(*true), directed=directed, pairs=rule)
     found = result.metrics["value"]
     assert found[list(expected)].to_dict() == pytest.approx(expected, nan_ok=True)
     outcomes = result.comparison["outcome"].value_counts()
@@ -79,13 +77,13 @@ def test_direction_is_scored_only_if_both_networks_have_it():
 
 
 def test_results_matrices_and_files_score_alike(tmp_path):
-    simulated = simulate(output=tmp_path / "sim")
+    simulated = gw.simulate(output=tmp_path / "sim")
     matrix = gw.associate(simulated.expression, output=tmp_path / "r.npy")
     listed = matrix.matrix.rename_axis(index="source", columns="target").stack().rename("weight")
     expected = values(listed.reset_index(), simulated.true_edges)
     assert expected["edges"] == (listed.count() - matrix.matrix.count().astype(bool).sum()) / 2
     for network, truth in [(matrix, simulated), (tmp_path / "r.npy", tmp_path / "sim")]:
-        result = evaluate(network, truth, output=tmp_path / "scores.tsv")
+        result = gw.evaluate(network, truth, output=tmp_path / "scores.tsv")
         pd.testing.assert_series_equal(result.metrics["value"], expected)
     assert_same_result(gw.load(tmp_path / "scores.tsv"), result)
 
@@ -111,13 +109,14 @@ def test_common_sets_against_all_pairs(monkeypatch, strip_bytes):
     sets = {f"set{number}": set(random.choice([*genes, "other"], 6)) for number in range(8)}
     pairs = list(itertools.combinations(genes, 2))
     common = [any(set(pair) <= one for one in sets.values()) for pair in pairs]
-    metrics = evaluate(edges(*pairs[::3]), None, gene_sets=sets, genes=genes).metrics
+    sets["GO:0008150"] = genes  # "process unknown" is nothing in common
+    metrics = gw.evaluate(edges(*pairs[::3]), gene_sets=sets, genes=genes).metrics
     assert metrics.loc["common_set_share"].tolist() == [np.mean(common[::3]), np.mean(common)]
 
 
 def test_a_network_without_edges_scores_at_chance(table, tmp_path):
     gw.infer(table, method="relevance", edge_threshold=2, output=tmp_path / "edges.tsv")
-    metrics = evaluate(tmp_path / "edges.tsv", edges("ab", "bc")).metrics
+    metrics = gw.evaluate(tmp_path / "edges.tsv", edges("ab", "bc")).metrics
     assert metrics.loc["auroc"].tolist() == [0.5, 0.5]
     assert metrics.loc["fn", "value"] == 2
 
@@ -132,17 +131,17 @@ def test_a_network_without_edges_scores_at_chance(table, tmp_path):
 )
 def test_mistakes_are_named(truth, options, message):
     with pytest.raises(gw.GenewireError, match=message):
-        evaluate(edges("ab"), truth, **options)
+        gw.evaluate(edges("ab"), truth, **options)
 
 
 @pytest.mark.parametrize("model", ["core-periphery", "modules"])
 def test_simulated_files_are_inputs_as_they_are(tmp_path, model):
-    simulated = simulate(model=model, samples=300, output=tmp_path)
+    simulated = gw.simulate(model=model, samples=300, output=tmp_path)
     assert_same_result(gw.load(tmp_path), simulated)
-    assert simulate(model=model, samples=300).expression.equals(simulated.expression)
-    assert not simulate(model=model, samples=300, seed=1).expression.equals(simulated.expression)
+    assert gw.simulate(model=model, samples=300).expression.equals(simulated.expression)
+    assert not gw.simulate(model=model, samples=300, seed=1).expression.equals(simulated.expression)
     network = gw.infer(tmp_path / "expression.tsv", regulators=tmp_path / "regulators.txt")
-    value, chance = evaluate(network, tmp_path / "true_edges.tsv").metrics.loc["ppv"]
+    value, chance = gw.evaluate(network, tmp_path / "true_edges.tsv").metrics.loc["ppv"]
     assert value > 5 * chance
 
 
@@ -169,9 +168,9 @@ def test_a_target_follows_its_regulator_by_the_sign_of_the_effect():
         ({"genes": 10}, "Lower --core"),
         ({"modules": 3}, "needs --model modules"),
         ({"model": "modules", "genes": 30}, "too few"),
-        ({"genes": 10**6, "samples": 10**6}, "of memory"),
+        ({"genes": 10**6, "samples": 10**5}, "of memory"),
     ],
 )
 def test_an_impossible_simulation_is_refused(options, message):
     with pytest.raises(gw.GenewireError, match=message):
-        simulate(**options)
+        gw.simulate(**options)

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 import genewire as gw
-from genewire.api.exporting.functions import export, to_anndata, to_networkx, to_pandas, to_scipy
 from genewire.api.exporting.options import FORMAT_NAMES
 from genewire.io.exports.files import FORMATS
 
@@ -34,10 +33,9 @@ def study(example, expression, folder):
     return study
 
 
-def network(study, *rows, regulators=None):
+def network(study, *rows, regulators=()):
     edges = pd.DataFrame(rows, columns=["source", "target", "weight", "sign", "directed"])
-    record = replace(study.record, parameters={"regulators": regulators})
-    return gw.Network(record=record, edges=edges)
+    return gw.Network(record=study.record, edges=edges, regulator_names=regulators)
 
 
 def pairs(table):
@@ -47,12 +45,12 @@ def pairs(table):
 def test_every_format_is_written_beside_the_result_and_again(study, folder):
     assert tuple(FORMATS) == FORMAT_NAMES
     for form in FORMAT_NAMES * 2:
-        assert export(folder, to=form).files[0] == folder / FORMATS[form].name
+        assert gw.export(folder, to=form).files[0] == folder / FORMATS[form].name
     assert gw.load(folder).edges.equals(study.edges)
 
 
 def test_graphml_loads_in_networkx(study, tmp_path):
-    export(study, output=tmp_path / "n.graphml")
+    gw.export(study, output=tmp_path / "n.graphml")
     graph = nx.read_graphml(tmp_path / "n.graphml")
     assert graph.number_of_edges() == len(study.edges)
     for source, target, weight, sign, directed in study.edges.iloc[:, :5].itertuples(index=False):
@@ -65,7 +63,7 @@ def test_graphml_loads_in_networkx(study, tmp_path):
 
 
 def test_gephi_tables_name_the_same_genes(study, tmp_path):
-    files = export(study, to="gephi", output=tmp_path / "new").files
+    files = gw.export(study, to="gephi", output=tmp_path / "new").files
     edges, nodes = (pd.read_csv(file, **LITERAL) for file in files)
     assert [*edges.columns[:4], *nodes.columns[:2]] == [
         "Source",
@@ -82,7 +80,7 @@ def test_gephi_tables_name_the_same_genes(study, tmp_path):
 
 def test_each_tool_gets_its_layout(study, tmp_path):
     rows = [("T", "a b", 0.9, -1, True), ("T", "U", 0.5, 1, False), ("x", "y", 0.25, -1, False)]
-    result = network(study, *rows, regulators=["T", "U"])
+    result = network(study, *rows, regulators=("T", "U"))
     expected = {
         "sif": "T\trepresses\ta b\nT\tcorrelates\tU\nx\tanticorrelates\ty\n",
         "dream": "T\ta b\t0.9\nT\tU\t0.5\nU\tT\t0.5\nx\ty\t0.25\ny\tx\t0.25\n",
@@ -90,20 +88,20 @@ def test_each_tool_gets_its_layout(study, tmp_path):
         "decoupler": "source\ttarget\tweight\nT\ta b\t-0.9\nT\tU\t0.5\nU\tT\t0.5\n",
     }
     for form, text in expected.items():
-        assert export(result, to=form, output=tmp_path).files[0].read_text("utf-8") == text
-    export(result, to="pyscenic", output=tmp_path / "a.csv", top=1)
+        assert gw.export(result, to=form, output=tmp_path).files[0].read_text("utf-8") == text
+    gw.export(result, to="pyscenic", output=tmp_path / "a.csv", top=1)
     assert (tmp_path / "a.csv").read_text("utf-8") == "TF,target,importance\nT,a b,0.9\n"
 
 
 def test_a_pair_listed_both_ways_keeps_both_weights(study):
     result = network(study, ("a", "b", 2.0, 1, False), ("b", "a", 1.0, 1, False))
-    assert to_pandas(result).to_numpy().tolist() == [[0, 2], [1, 0]]
-    assert dict(to_networkx(result).out_degree(weight="weight")) == {"a": 2, "b": 1}
-    assert not to_networkx(replace(result, edges=result.edges[:1])).is_directed()
+    assert gw.to_pandas(result).to_numpy().tolist() == [[0, 2], [1, 0]]
+    assert dict(gw.to_networkx(result).out_degree(weight="weight")) == {"a": 2, "b": 1}
+    assert not gw.to_networkx(replace(result, edges=result.edges[:1])).is_directed()
 
 
 def test_modules_as_gene_sets(study, tmp_path):
-    text = export(study, output=tmp_path / "m.gmt").files[0].read_text("utf-8")
+    text = gw.export(study, output=tmp_path / "m.gmt").files[0].read_text("utf-8")
     lines = [line.split("\t") for line in text.splitlines()]
     labels = study.modules["module"]
     assert {gene: name for name, _, *genes in lines for gene in genes} == {
@@ -113,29 +111,29 @@ def test_modules_as_gene_sets(study, tmp_path):
 
 def test_one_module_by_number_or_colour(study, tmp_path):
     for module in (2, "Blue"):
-        export(study, output=tmp_path / "m.graphml", module=module)
+        gw.export(study, output=tmp_path / "m.graphml", module=module)
         graph = nx.read_graphml(tmp_path / "m.graphml")
         assert set(nx.get_node_attributes(graph, "module").values()) == {2}
 
 
 def test_modules_without_a_network_give_their_hubs(expression, tmp_path):
     modules = gw.find_modules(expression, power=6)
-    export(modules, output=tmp_path / "n.graphml")
+    gw.export(modules, output=tmp_path / "n.graphml")
     assert nx.read_graphml(tmp_path / "n.graphml").number_of_edges() == len(modules.hub_links)
 
 
 def test_scipy_and_networkx_agree(study):
-    matrix, genes = to_scipy(study)
+    matrix, genes = gw.to_scipy(study)
     assert genes.equals(study.modules.index)
     sizes, signs = (
-        nx.to_numpy_array(to_networkx(study), genes, weight=w) for w in ("weight", "sign")
+        nx.to_numpy_array(gw.to_networkx(study), genes, weight=w) for w in ("weight", "sign")
     )
     np.testing.assert_allclose(matrix.toarray(), sizes * signs)
 
 
 def test_anndata_is_matched_by_identifier_and_survives_saving(study, expression, tmp_path):
     shuffled = expression.iloc[::-1, :4:-1].rename(index={"G0001": "new"}).T
-    to_anndata(study, anndata.AnnData(shuffled)).write_h5ad(tmp_path / "a.h5ad")
+    gw.to_anndata(study, anndata.AnnData(shuffled)).write_h5ad(tmp_path / "a.h5ad")
     adata = anndata.read_h5ad(tmp_path / "a.h5ad")
     labels = study.modules["module"].reindex(shuffled.columns, fill_value=0)
     assert adata.var["genewire_module"].tolist() == labels.tolist()
@@ -144,7 +142,7 @@ def test_anndata_is_matched_by_identifier_and_survives_saving(study, expression,
         study.eigengenes.loc[shuffled.index].to_numpy(),
     )
     assert adata.varm["genewire_kme"].loc["NA"].equals(study.kme.loc["NA"])
-    expected = to_pandas(study).reindex(index=labels.index, columns=labels.index, fill_value=0)
+    expected = gw.to_pandas(study).reindex(index=labels.index, columns=labels.index, fill_value=0)
     np.testing.assert_equal(adata.varp["genewire_network"].toarray(), expected.to_numpy())
     assert adata.uns["genewire"]["params"]["power"] == 6
 
@@ -152,16 +150,16 @@ def test_anndata_is_matched_by_identifier_and_survives_saving(study, expression,
 @pytest.mark.parametrize("form", [form for form in FORMAT_NAMES if form != "gmt"])
 def test_a_network_without_edges_is_exported(study, tmp_path, form):
     empty = gw.Network(record=study.record, edges=study.edges[:0])
-    assert export(empty, to=form, output=tmp_path).files[0].is_file()
+    assert gw.export(empty, to=form, output=tmp_path).files[0].is_file()
 
 
 def test_only_earlier_exports_are_replaced(study, folder, tmp_path):
     (tmp_path / "gephi.nodes.csv").write_text("mine")
     with pytest.raises(gw.GenewireError, match="genewire did not write it"):
-        export(study, to="gephi", output=tmp_path)
+        gw.export(study, to="gephi", output=tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["gephi.nodes.csv"]
     with pytest.raises(gw.GenewireError, match="is an input"):
-        export(folder, to="decoupler", output=folder / "edges.tsv")
+        gw.export(folder, to="decoupler", output=folder / "edges.tsv")
 
 
 @pytest.mark.parametrize(
@@ -177,4 +175,4 @@ def test_only_earlier_exports_are_replaced(study, folder, tmp_path):
 def test_mistakes_are_named(study, tmp_path, monkeypatch, options, message):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(gw.GenewireError, match=message):
-        export(network(study, ("a\tb", "c", 1.0, 1, True)), **options)
+        gw.export(network(study, ("a\tb", "c", 1.0, 1, True)), **options)

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import genewire as gw
 from genewire.io.destination import Destination
-from genewire.io.loading import load
 from genewire.io.tables import read_table, write_table
 from genewire.model.results import edges as edge_results
 from genewire.model.results.base import Result
@@ -43,13 +42,13 @@ def awkward(table):
 def test_a_result_loads_back_equal(awkward, tmp_path, function, output):
     awkward.iloc[20] = 1
     result = getattr(gw, function)(awkward, output=tmp_path / output)
-    assert_same_result(load(tmp_path / output), result)
+    assert_same_result(gw.load(tmp_path / output), result)
 
 
 def test_a_matrix_in_text_loads_to_seven_decimals(awkward, tmp_path):
     awkward.iloc[20] = 1
     matrix = gw.associate(awkward, output=tmp_path / "r.tsv").matrix
-    pd.testing.assert_frame_equal(load(tmp_path / "r.tsv").matrix, matrix, rtol=0, atol=1.3e-7)
+    pd.testing.assert_frame_equal(gw.load(tmp_path / "r.tsv").matrix, matrix, rtol=0, atol=1.3e-7)
 
 
 @pytest.mark.parametrize("rows", [0, 3])
@@ -104,7 +103,7 @@ def test_an_optional_table_of_an_earlier_run_is_removed(later, tmp_path, output,
     for result in (later, replace(later, extra=None)):
         Destination(tmp_path / output, Later, [], {}).save(result, None)
         assert (tmp_path / extra).exists() == (result.extra is not None)
-        assert_same_result(load(tmp_path / output), result)
+        assert_same_result(gw.load(tmp_path / output), result)
 
 
 def test_fields_that_were_not_stored_take_their_defaults(later, tmp_path):
@@ -112,7 +111,7 @@ def test_fields_that_were_not_stored_take_their_defaults(later, tmp_path):
     manifest = json.loads((tmp_path / "run.json").read_bytes(), parse_constant=pytest.fail)
     manifest["result"]["values"] = {"unknown": 1}
     (tmp_path / "run.json").write_text(json.dumps(manifest))
-    assert load(tmp_path).names == ("default",)
+    assert gw.load(tmp_path).names == ("default",)
 
 
 @pytest.mark.parametrize(
@@ -132,4 +131,4 @@ def test_damage_is_named(table, tmp_path, name, damage, message):
     path = tmp_path / name
     path.write_text(damage(path.read_text("utf-8")), "utf-8") if damage else path.unlink()
     with pytest.raises(gw.GenewireError, match=message):
-        load(tmp_path / "e.tsv")
+        gw.load(tmp_path / "e.tsv")

@@ -18,7 +18,7 @@ def test_files_hold_the_result(example, tmp_path):
     source, folder = tmp_path / "in.csv", tmp_path / "new" / "out"
     example.expression.to_csv(source)
     study = gw.run(source, output=folder, power=np.int64(6))
-    for table in study.tables:
+    for table in ("edges", "modules", "concepts", "eigengenes", "soft_threshold"):
         saved = read_tsv(folder / f"{table}.tsv", index_col=None if table == "edges" else 0)
         pd.testing.assert_frame_equal(saved, getattr(study, table), check_dtype=False)
     record = json.loads((folder / "run.json").read_text("utf-8"))
@@ -44,9 +44,10 @@ def test_own_files_are_replaced_and_others_are_kept(table, tmp_path):
     gw.run(table, output=tmp_path)
     gw.find_modules(table, output=tmp_path, power=3)
     record = json.loads((tmp_path / "run.json").read_text("utf-8"))
-    assert [list(run["outputs"]) for run in record["earlier_runs"]] == [["edges.tsv"]]
+    assert "edges.tsv" in record["earlier_runs"][0]["outputs"]
+    assert not (tmp_path / "report.html").exists()  # it showed the modules that were replaced
     gw.infer(table, output=tmp_path / "edges.tsv", top=2)
-    gw.run(table, output=tmp_path, top=3)
+    gw.run(table, output=tmp_path, top=3, method="relevance")
     assert len(read_tsv(tmp_path / "edges.tsv")) == 3
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
@@ -55,7 +56,7 @@ def test_own_files_are_replaced_and_others_are_kept(table, tmp_path):
 @pytest.mark.parametrize("after_a_run", [False, True])
 def test_a_foreign_or_edited_file_is_never_replaced(table, tmp_path, name, after_a_run):
     if after_a_run:
-        gw.run(table, output=tmp_path)
+        gw.find_modules(table, output=tmp_path)
     (tmp_path / name).write_text('{"mine": 1}')
     before = contents(tmp_path)
     with pytest.raises(gw.GenewireError, match=f"{name} exists, and genewire did not write it"):
@@ -68,6 +69,14 @@ def test_an_input_is_never_replaced(table, tmp_path):
     gw.associate(table, output=path)
     with pytest.raises(gw.GenewireError, match="is an input"):
         gw.associate(path, output=path)
+
+
+def test_a_result_that_is_read_is_not_displaced_from_its_folder(tmp_path):
+    gw.simulate(output=tmp_path)
+    with pytest.raises(gw.GenewireError, match="is an input"):
+        gw.evaluate(tmp_path, output=tmp_path)
+    gw.evaluate(tmp_path, output=tmp_path / "scores.tsv")
+    assert isinstance(gw.load(tmp_path), gw.SimulatedData)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +97,7 @@ def test_an_impossible_output_is_refused_before_reading(tmp_path, function, outp
 
 @pytest.mark.parametrize("folder", ["earlier", "new/out"])
 def test_a_full_disk_leaves_nothing_behind(table, tmp_path, monkeypatch, folder):
-    gw.run(table, output=tmp_path / "earlier")
+    gw.find_modules(table, output=tmp_path / "earlier")
     before = contents(tmp_path), set(tmp_path.rglob("*"))
 
     def fail(*_):
@@ -96,5 +105,5 @@ def test_a_full_disk_leaves_nothing_behind(table, tmp_path, monkeypatch, folder)
 
     monkeypatch.setattr(destination, "write_manifest", fail)
     with pytest.raises(gw.GenewireError, match="No space left"):
-        gw.run(table, output=tmp_path / folder, power=2)
+        gw.find_modules(table, output=tmp_path / folder, power=2)
     assert (contents(tmp_path), set(tmp_path.rglob("*"))) == before

@@ -57,6 +57,8 @@ class Destination:
         self._views = {prefix + name: write for name, write in views.items()}
         names = [*self._files.values(), *self._views]
         self._folder = Folder(manifest.parent, manifest.name, names, inputs)
+        if not main and self._folder.is_input("."):
+            _require_same_kind(manifest, kind)
 
     def save(self, result: Result, engine: Engine) -> None:
         with self._folder.writing() as staged:
@@ -107,6 +109,16 @@ def _write(result: Result, table: pd.DataFrame, path: Path, engine: Engine) -> S
     if isinstance(result, Association) and table is result.matrix:
         return {"file": path.name} | write_matrix(table, path, engine)
     return {"file": path.name} | write_table(table, path)
+
+
+def _require_same_kind(manifest: Path, kind: type[Result]) -> None:
+    """A result that is read may be renewed in its folder, but not displaced by another kind."""
+    stored = (read_manifest(manifest) or {}).get("result")
+    if stored and stored["kind"] != kind.__name__:
+        raise GenewireError(
+            f"{manifest.parent} is an input, and its {MANIFEST_NAME} would be replaced. Choose "
+            "another output, such as a folder inside it."
+        )
 
 
 def _check_suffix(path: Path, kind: type[Result]) -> None:

@@ -13,7 +13,7 @@ from genewire.compute.tiles import spans
 Schema = dict[str, Any]
 
 _MISSING = "NA"
-_CELLS_PER_BATCH = 2**20
+_CELLS_PER_BATCH, _FEWEST_ROWS = 2**20, 256
 _BLOCK_BYTES = 2**24
 """Arrow reads in blocks, and a block must hold at least one row."""
 
@@ -27,7 +27,7 @@ def write_table(table: pd.DataFrame, path: Path) -> Schema:
     with path.open("wb") as file:
         header = quoted(pa.array(map(str, flat.columns), pa.string()))
         file.write("\t".join(header.to_pylist()).encode() + b"\n")
-        for rows in spans(len(flat), max(1, _CELLS_PER_BATCH // max(1, len(columns)))):
+        for rows in spans(len(flat), max(_FEWEST_ROWS, _CELLS_PER_BATCH // max(1, len(columns)))):
             cells = [
                 _as_text(column.iloc[rows], schema)
                 for column, schema in zip(columns, schemas, strict=True)

@@ -27,6 +27,9 @@ from genewire.topology.degree_fit import degree_frequencies, fit_power_law
 from genewire.validation.pairs import Pairs
 from genewire.validation.shared_sets import share_with_common_set
 
+_UNKNOWN_PROCESS = "GO:0008150"
+"""The ontology's root, under which genes are listed whose process is not known."""
+
 Rows = dict[str, tuple[float, float]]
 """By metric, its value and its mean by chance."""
 
@@ -128,7 +131,7 @@ def _is_directed(
     elif edges.is_symmetric():
         directed, message = False, "Direction is ignored, since the network has none."
     else:
-        directed, message = True, "Edges are read as directed, from source to target."
+        directed, message = True, "Direction is scored; an undirected edge counts both ways."
     journal.decide("directed", directed, message, "--no-directed" if directed else "--directed")
     return directed
 
@@ -136,8 +139,9 @@ def _is_directed(
 def _common_set_share(aligned: Aligned, sets: GeneSets, journal: Journal) -> Rows:
     is_process = np.array([one.aspect == "P" for one in sets.sets])
     used = is_process if is_process.any() else ~is_process
+    used &= [_UNKNOWN_PROCESS not in one.name for one in sets.sets]
     members = list(compress(match_sets(sets, aligned.genes.names), used))
-    annotated = aligned.own[np.unique(np.concatenate(members))].sum()
+    annotated = aligned.own[np.unique(np.concatenate(members))].sum() if members else 0
     if not annotated:
         raise GenewireError(
             f"{sets.source} holds no gene of the network: it has {a_few(sets.genes())}. Use the "

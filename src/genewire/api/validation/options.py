@@ -46,7 +46,7 @@ class SimulateOptions(JobOptions):
         None, "How many genes. Default: 100, or 600 with modules.", within=(3, 10**6)
     )
     samples: int | None = option(
-        None, "How many samples. Default: 25, or 80 with modules.", within=(4, 10**6)
+        None, "How many samples. Default: 25, or 80 with modules.", within=(4, 10**5)
     )
     core: int | None = option(
         None, "How many genes form the scale-free network's core. Default: 10.", within=(1, 1000)

@@ -20,7 +20,7 @@ class Graph:
 
     edges: pd.DataFrame
     genes: pd.DataFrame
-    has_regulators: bool
+    regulators: tuple[str, ...]
 
     @classmethod
     def of(cls, result: Result, journal: Journal) -> Self:
@@ -41,8 +41,8 @@ class Graph:
                 "that of run, infer or modules."
             )
         genes = tables.get("modules", pd.DataFrame(index=pd.Index([], dtype=object, name="gene")))
-        has_regulators = result.record.parameters.get("regulators") is not None
-        return cls(edges, genes.drop(columns=["leaf", "unmerged"], errors="ignore"), has_regulators)
+        regulators = getattr(result, "regulator_names", ())
+        return cls(edges, genes.drop(columns=["leaf", "unmerged"], errors="ignore"), regulators)
 
     def best(self, count: int | None) -> Self:
         return replace(self, edges=self.edges[:count])
@@ -93,15 +93,9 @@ class Graph:
         return both.sort_index(kind="stable", ignore_index=True)
 
     def regulations(self) -> pd.DataFrame:
-        """The arcs; given a regulator list, only those from a regulator.
-
-        A list leaves an edge undirected only between two regulators, or between two other genes.
-        """
+        """The arcs; given a regulator list, only those from a regulator."""
         arcs = self.arcs
-        regulators = arcs["source"][arcs["directed"]].unique()
-        if not (self.has_regulators and len(regulators)):
-            return arcs
-        return arcs[arcs["source"].isin(regulators) | arcs["target"].isin(regulators)]
+        return arcs[arcs["source"].isin(self.regulators)] if self.regulators else arcs
 
 
 def signed_weights(edges: pd.DataFrame) -> "pd.Series[float]":
