@@ -74,7 +74,7 @@ def with_cell(value):
     return change
 
 
-@pytest.mark.parametrize("command", [command.name for command in COMMANDS])
+@pytest.mark.parametrize("command", ["run", "associate", "infer", "modules", "concepts"])
 @pytest.mark.parametrize(
     ("content", "message"),
     [
