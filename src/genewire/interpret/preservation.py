@@ -13,7 +13,6 @@ from genewire.association.gaps import unit_rows
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
 from genewire.compute.tiles import Tile
-from genewire.compute.triangle import Triangle
 from genewire.interpret.preservation_eigengenes import leading_direction
 from genewire.interpret.preservation_statistics import (
     CONNECTIVITY,
@@ -26,6 +25,9 @@ from genewire.interpret.preservation_statistics import (
 from genewire.model.arrays import Floats, Ints, Singles
 from genewire.modules.imputation import impute
 from genewire.topology.options import AdjacencyOptions
+
+_REUSE = 4
+"""Storing the measure pays once the permutations use each pair about this often."""
 
 _ROUNDING = 1e-6
 """A statistic that varies by less than this share of its size cannot tell genes apart."""
@@ -42,7 +44,7 @@ class Network:
     filled: Floats
     measure: Measure
     rule: AdjacencyOptions
-    stored: Triangle | None = None
+    stored: Singles | None = None
 
     @classmethod
     def of(
@@ -59,6 +61,16 @@ class Network:
             filled[genes] = impute(values[genes], engine)
         return cls(values, unit_rows(filled), measure, rule)
 
+    def cached(self, engine: Engine) -> Self:
+        """The same network, with its measure stored if that is costly."""
+        matrix = self.measure.prepare(self.values)
+        if not matrix.costly:
+            return self
+        stored = np.empty((matrix.size, matrix.size), np.float32)
+        for tile, block in engine.blocks(matrix, "Measuring pairs"):
+            stored[tile.rows, tile.cols], stored[tile.cols, tile.rows] = block, block.T
+        return replace(self, stored=stored)
+
     def patterns(self, groups: list[Ints]) -> Iterator[Pattern]:
         eigengenes = [leading_direction(self.filled[genes]) for genes in groups]
         matrix = self.measure.prepare(np.vstack([self.values[np.concatenate(groups)], eigengenes]))
@@ -68,7 +80,7 @@ class Network:
             if self.stored is None:
                 pairs = matrix.block(Tile(own, own))
             else:
-                pairs = _among(self.stored.values, self.stored.offsets, genes, np.argsort(genes))
+                pairs = _among(self.stored, genes)
             kme = matrix.block(Tile(own, slice(at, at + 1)))[:, 0].astype(float)
             yield pattern_of(pairs, kme, self.rule)
 
@@ -89,11 +101,10 @@ def preservation(
     engine: Engine,
 ) -> pd.DataFrame:
     """A row of statistics for each module. Both tables have the same genes in the same order."""
-    size, sizes = len(test.values), [len(genes) for genes in modules]
-    if permutations * sum(count**2 for count in sizes) > size**2:
-        reserve = preservation_nbytes(modules, test.values.shape[1], engine)
-        cached = engine.cache(test.measure.prepare(test.values), "Measuring pairs", reserve)
-        test = replace(test, stored=cached if isinstance(cached, Triangle) else None)
+    size, pairs = len(test.values), sum(len(genes) ** 2 for genes in modules)
+    needed = 4 * size**2 + preservation_nbytes(modules, test.values.shape[1], engine)
+    if permutations * pairs > _REUSE * size**2 and engine.fits(needed):
+        test = test.cached(engine)
     shared = list(reference.patterns(modules)), test
     orders = (random.permutation(size) for _ in range(permutations))
     shuffled = engine.map(_statistics_of, shared, ([o[genes] for genes in modules] for o in orders))
@@ -128,12 +139,11 @@ def _statistics_of(shared: tuple[list[Pattern], Network], groups: list[Ints]) ->
 
 
 @kernel
-def _among(values: Singles, offsets: Ints, genes: Ints, order: Ints) -> Singles:
-    """The rows and columns `genes` of a triangle, which is read in the order it is stored."""
-    rising = genes[order]
-    block = np.zeros((len(genes), len(genes)), np.float32)
+def _among(matrix: Singles, genes: Ints) -> Singles:
+    """``matrix[np.ix_(genes, genes)]``, several times faster."""
+    block = np.empty((len(genes), len(genes)), np.float32)
     for i in range(len(genes)):
-        start, row = offsets[rising[i]], block[order[i]]
-        for j in range(i + 1, len(genes)):
-            row[order[j]] = values[start + rising[j]]
-    return block + block.T
+        row = matrix[genes[i]]
+        for j in range(len(genes)):
+            block[i, j] = row[genes[j]]
+    return block

@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from genewire.compute.engine import Engine
-from genewire.compute.tiles import spans
+from genewire.compute.tiles import Tile
 from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Ints, Singles
 
 _CALIBRATION_QUANTILE = 0.95
-_CHUNK = 2**18
 _LOW_BITS = 16
 
 
@@ -26,25 +25,50 @@ def consensus_overlap(
 ) -> tuple[Triangle, list[float]]:
     """The `quantile` of each entry, and the exponent that calibrated each table to the first.
 
-    The overlaps are overwritten.
+    The first overlap is overwritten.
     """
-    held: list[Triangle] = []
+    held: list[tuple[Triangle, float]] = []
     levels, exponents = [], []
     for overlap in overlaps:
-        levels.append(_upper_level(overlap.values, engine) if calibrate else 0.0)
+        levels.append(_upper_level(overlap, engine) if calibrate else 0.0)
         exponents.append(_exponent(levels[-1], levels[0]))
-        if exponents[-1] != 1:
-            np.power(overlap.values, np.float32(exponents[-1]), out=overlap.values)
-        if held and quantile == 0:
-            np.minimum(held[0].values, overlap.values, out=held[0].values)
-        else:
-            held.append(overlap)
+        held.append((overlap, exponents[-1]))
         del overlap  # or it would live on while the next one is computed
+        if quantile == 0:
+            _fold(held, quantile, engine)
+    _fold(held, quantile, engine)
+    return held[0][0], exponents
+
+
+def _fold(held: list[tuple[Triangle, float]], quantile: float, engine: Engine) -> None:
+    """Leave only the first of `held`, with the consensus of them all in it."""
     if len(held) > 1:
-        shared = [overlap.values for overlap in held], quantile
-        for span, values in engine.map(_across, shared, spans(len(held[0].values), _CHUNK)):
-            held[0].values[span] = values
-    return held[0], exponents
+        for tile, block in engine.blocks(_Agreement(held, quantile), "Consensus"):
+            held[0][0].put(tile, block)
+        del held[1:]
+
+
+@dataclass(frozen=True)
+class _Agreement:
+    """Entry by entry, a quantile of overlaps that are each raised to an exponent."""
+
+    overlaps: list[tuple[Triangle, float]]
+    quantile: float
+    costly = True
+
+    @property
+    def size(self) -> int:
+        return self.overlaps[0][0].size
+
+    def block(self, tile: Tile) -> Singles:
+        blocks = [overlap.block(tile) ** exponent for overlap, exponent in self.overlaps]
+        if self.quantile == 0:
+            agreed: Singles = np.minimum.reduce(blocks)
+        else:  # np.quantile is several times slower on so short an axis
+            ordered, at = np.sort(np.stack(blocks, axis=-1)), self.quantile * (len(blocks) - 1)
+            low, high = ordered[..., math.floor(at)], ordered[..., math.ceil(at)]
+            agreed = low + (high - low) * np.float32(at % 1)
+        return agreed
 
 
 def _exponent(level: float, target: float) -> float:
@@ -52,32 +76,33 @@ def _exponent(level: float, target: float) -> float:
     return math.log(target) / math.log(level) if 0 < level < 1 and 0 < target < 1 else 1.0
 
 
-def _upper_level(values: Singles, engine: Engine) -> float:
-    """The exact calibration quantile, without a copy: such floats sort as their bits do."""
-    parts, bits = spans(len(values), _CHUNK), values.view(np.int32)
-    ends = np.cumsum(sum(counts for _, counts in engine.map(_count_high_bits, bits, parts)))
-    position = _CALIBRATION_QUANTILE * (len(values) - 1)
+def _upper_level(overlap: Triangle, engine: Engine) -> float:
+    """The exact calibration quantile, without a copy: positive floats sort as their bits do."""
+    counted = engine.sweep(_count_by_bin, overlap, overlap.size, "Calibrating")
+    ends = np.cumsum(sum(counts for _, counts in counted))
+    position = _CALIBRATION_QUANTILE * (ends[-1] - 1)
     ranks = np.array([math.floor(position), math.ceil(position)])
     first, last = np.searchsorted(ends, ranks, side="right").tolist()
-    shared = bits, first << _LOW_BITS, (last + 1) << _LOW_BITS
-    near = np.concatenate([found for _, found in engine.map(_between, shared, parts)])
+    if last == 0:  # nearly all pairs have no overlap, as under a hard threshold
+        return 0.0
+    found = engine.sweep(_in_bins, (overlap, first, last), overlap.size, "Calibrating")
+    near = np.concatenate([values for _, values in found])
     low, high = np.sort(near)[ranks - (ends[last] - len(near))].tolist()
     return float(low + (high - low) * (position % 1))
 
 
-def _count_high_bits(bits: NDArray[np.int32], span: slice) -> Ints:
-    return np.bincount(bits[span] >> _LOW_BITS, minlength=2 ** (31 - _LOW_BITS))
+def _pairs(overlap: Triangle, tile: Tile) -> Singles:
+    block = overlap.block(tile)
+    return block[np.triu_indices(len(block), 1)] if tile.rows == tile.cols else block.ravel()
 
 
-def _between(shared: tuple[NDArray[np.int32], int, int], span: slice) -> Singles:
-    bits, start, stop = shared[0][span], *shared[1:]
-    return bits[(bits >= start) & (bits < stop)].view(np.float32)
+def _count_by_bin(overlap: Triangle, tile: Tile) -> Ints:
+    bins = _pairs(overlap, tile).view(np.int32) >> _LOW_BITS
+    return np.bincount(bins, minlength=2 ** (31 - _LOW_BITS))
 
 
-def _across(shared: tuple[list[Singles], float], span: slice) -> Singles:
-    tables, quantile = shared
-    ordered = np.sort(np.stack([values[span] for values in tables], axis=1))
-    position = quantile * (len(tables) - 1)
-    low, high = ordered[:, math.floor(position)], ordered[:, math.ceil(position)]
-    between: Singles = low + (high - low) * np.float32(position % 1)
-    return between
+def _in_bins(shared: tuple[Triangle, int, int], tile: Tile) -> Singles:
+    overlap, first, last = shared
+    values = _pairs(overlap, tile)
+    bins = values.view(np.int32) >> _LOW_BITS
+    return values[(bins >= first) & (bins <= last)]

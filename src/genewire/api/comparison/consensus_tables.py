@@ -16,6 +16,7 @@ from genewire.io.expression import Source
 from genewire.model.arrays import Floats, Ints
 from genewire.model.record import Decision, Journal, Observer
 from genewire.model.wording import counted
+from genewire.modules.chance import weed_out
 from genewire.modules.consensus import ConsensusEigengenes, refine_consensus
 from genewire.modules.consensus_overlap import consensus_overlap, overlaps_held
 from genewire.modules.detection import detection_nbytes, labels_from_overlap, measure_overlap
@@ -58,6 +59,7 @@ def consensus_tables(
     with job.journal.stage("refinement"):
         agreed = ConsensusEigengenes(eigengenes, options.consensus_quantile)
         labels = refine_consensus(labels, agreed, options)
+        labels = weed_out(labels, eigengenes, options.drops_chance, job.journal)
     if not labels.any():
         message = "No group of genes is large enough and closely enough correlated in all tables."
         job.journal.warn("no_modules", True, message, "--consensus-quantile, --min-module-size")

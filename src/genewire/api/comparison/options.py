@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
-from genewire.api.options import AnalysisOptions, DataOptions, JobOptions
+from genewire.api.modules.options import CoexpressionOptions
+from genewire.api.options import DataOptions, JobOptions
 from genewire.model.options import option, spec_of
 from genewire.modules.options import ModuleOptions
 from genewire.topology.options import MAX_POWER
@@ -63,7 +64,7 @@ def _inherited(name: str, default: T) -> T:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ConsensusOptions(ModuleOptions, AnalysisOptions):
+class ConsensusOptions(CoexpressionOptions):
     """The options of `consensus`, for every table. Defaults are ``blockwiseConsensusModules``'s."""
 
     consensus_quantile: float = option(
@@ -76,4 +77,5 @@ class ConsensusOptions(ModuleOptions, AnalysisOptions):
     )
     overlap_type: str = _inherited("overlap_type", "unsigned")
     min_kme_to_stay: float = _inherited("min_kme_to_stay", 0.2)
-    reassign_threshold: float = _inherited("reassign_threshold", 1e-4)
+    # R documents 1e-4 here, but moves no gene at any threshold.
+    reassign_threshold: float = _inherited("reassign_threshold", 0.0)
