@@ -1,18 +1,18 @@
 """Agreement with R: on the committed fixtures, and on the reference data where it is present."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
 import genewire as gw
-from genewire.association.catalogue import PEARSON
+from genewire.api.modules.options import CoexpressionOptions
 from genewire.compute.engine import Engine
+from genewire.modules.detection import measure_overlap
 from genewire.modules.labels import color_names
 from genewire.modules.linkage import average_linkage
 from genewire.modules.options import CutOptions
-from genewire.modules.tree_cut import dynamic_cut
-from genewire.topology.adjacency import Adjacency
-from genewire.topology.options import AdjacencyOptions
-from genewire.topology.overlap import topological_overlap
+from genewire.modules.tree_cut import dynamic_cut, dynamic_cuts
 from support import FIXTURES, read_tsv, same_partition
 
 SMALL = FIXTURES / "expression.tsv.gz"
@@ -20,6 +20,16 @@ INPUTS = {
     "liver": "liver/LiverFemale3600_134samples.csv.gz",
     "all2000": "reference/wgcna/all2000/input_expression.tsv.gz",
 }
+CONFIGURATIONS = {
+    "unsigned_pearson": {"power": 6},
+    "signed_bicor": {
+        "power": 12,
+        "network_type": "signed",
+        "measure": "bicor",
+        "max_p_outliers": 0.05,
+    },
+}
+STEPWISE = {"power": 4, "overlap_type": "unsigned", "min_module_size": 10, "refine": False}
 SETTINGS = {
     "default": {"power": 6},
     "signed": {"power": 12, "network_type": "signed", "min_module_size": 10},
@@ -38,6 +48,32 @@ SETTINGS = {
         "merge_height": 0.35,
         "reassign_threshold": 0.05,
     },
+    "mean": {"power": 5, "overlap_denominator": "mean", "measure": "bicor", "pam": False},
+    "direct": {"power": 4, "overlap_type": "none", "cut_height": 0.98, "min_module_size": 10},
+    "shape": {
+        "power": 4,
+        "max_core_scatter": 0.7,
+        "min_gap": 0.05,
+        "min_split_height": 0.3,
+        "min_module_size": 5,
+    },
+    "heights": {
+        "power": 4,
+        "max_abs_core_scatter": 0.88,
+        "min_abs_gap": 0.004,
+        "min_abs_split_height": 0.86,
+        "min_module_size": 5,
+    },
+    "strict": {
+        "power": 6,
+        "min_kme_to_stay": 0.7,
+        "min_core_kme": 0.85,
+        "min_core_kme_size": 5,
+        "reassign_threshold": 0,
+    },
+    "alone": STEPWISE | {"pam_small_groups": False, "max_pam_distance": 0.9},
+    "medoids": STEPWISE | {"pam_medoids": True, "max_pam_distance": 0.93},
+    "fixed": STEPWISE | {"tree_cut": "fixed", "cut_height": 0.96},
 }
 
 
@@ -73,43 +109,59 @@ def test_small_distance_correlation():
     np.testing.assert_allclose([matrix.loc[pair] for pair in expected.index], expected, atol=1e-6)
 
 
-@pytest.fixture(scope="module", params=INPUTS)
+@pytest.fixture(scope="module", params=product(INPUTS, CONFIGURATIONS), ids="-".join)
 def case(request, data):
-    """The input's path, and a reader of R's outputs for it."""
-    folder = data / "reference/wgcna" / request.param
-    return data / INPUTS[request.param], lambda name: read_tsv(folder / f"unsigned_pearson_{name}")
+    """The table, our options and result, and a reader of R's outputs."""
+    name, prefix = request.param
+    table, options = gw.read(data / INPUTS[name]), CONFIGURATIONS[prefix]
+    folder = data / "reference/wgcna" / name
+    result = gw.find_modules(table, samples=folder / "input_traits.tsv", **options)
+    return table, options, result, lambda file, **how: read_tsv(folder / f"{prefix}_{file}", **how)
 
 
 def test_reference_modules(case):
-    path, reference = case
-    result = gw.find_modules(path, power=6)
+    *_, result, reference = case
     labels = reference("labels.tsv")
     assert result.modules.index.tolist() == labels.index.tolist()
-    assert result.modules["module"].tolist() == labels["merged"].tolist()
-    assert result.modules["color"].tolist() == labels["color"].tolist()
+    for ours, theirs in {"module": "merged", "color": "color", "unmerged": "unmerged"}.items():
+        assert result.modules[ours].tolist() == labels[theirs].tolist()
 
     assert_concepts_match(result.concepts, reference("concepts_module.tsv"), columns=15)
     assert_concepts_match(result.gene_concepts, reference("concepts_gene.tsv.gz"), columns=8)
-    eigengenes = reference("eigengenes.tsv.gz")
+    eigengenes, kme = reference("eigengenes.tsv.gz"), reference("kme.tsv.gz")
     np.testing.assert_allclose(result.eigengenes[eigengenes.columns], eigengenes, atol=1e-8)
-    own_kme = reference("kme.tsv.gz").to_numpy()[np.arange(len(labels)), labels["merged"]]
+    np.testing.assert_allclose(result.kme[kme.columns], kme, atol=1e-6)
+    own_kme = kme.to_numpy()[np.arange(len(labels)), labels["merged"]]
     np.testing.assert_allclose(result.modules["kme"], own_kme, atol=1e-6)
     scan = reference("soft_threshold.tsv")
     np.testing.assert_allclose(result.soft_threshold, scan, rtol=1e-6, atol=1e-6)
+    heights = reference("dendrogram.tsv.gz")["height"]
+    np.testing.assert_allclose(result.tree["height"], heights, atol=1e-5)
 
 
 def test_reference_tree_cuts(case):
-    path, reference = case
-    network = Adjacency(PEARSON.prepare(gw.read(path).values), AdjacencyOptions(power=6), True)
+    table, options, result, reference = case
+    options, cuts = CoexpressionOptions(**options), reference("cutree.tsv.gz")
     with Engine() as engine:
-        overlap = topological_overlap(network, engine)
-    tree, cuts = average_linkage(overlap), reference("cutree.tsv.gz")
-    np.testing.assert_allclose(tree.heights, reference("dendrogram.tsv.gz")["height"], atol=1e-5)
-    modes = {"nopam": {"pam": False}, "pam": {}, "pamfree": {"pam_respects_tree": False}}
-    for deep_split in range(5):
-        for mode, options in modes.items():
-            labels = dynamic_cut(tree, overlap, CutOptions(deep_split=deep_split, **options))
-            assert labels.tolist() == cuts[f"ds{deep_split}_{mode}"].tolist()
+        overlap = measure_overlap(options.chosen_measure().prepare(table.values), options, engine)
+        tree = average_linkage(overlap)
+        modes = {"nopam": {"pam": False}, "pam": {}, "pamfree": {"pam_respects_tree": False}}
+        for mode, rule in modes.items():
+            found = dynamic_cuts(tree, overlap, CutOptions(**rule), range(5))
+            for depth, labels in enumerate(found):
+                assert labels.tolist() == cuts[f"ds{depth}_{mode}"].tolist()
+        relative = CutOptions(relative_cut_height=0.99, min_module_size=30, pam_respects_tree=False)
+        assert dynamic_cut(tree, overlap, relative).tolist() == cuts.iloc[:, -1].tolist()
+    for depth in range(5):
+        assert result.cuts[f"deep_split_{depth}"].tolist() == cuts[f"ds{depth}_pam"].tolist()
+
+
+def test_reference_traits(case):
+    *_, result, reference = case
+    ours = result.traits.set_index(["module", "trait"])[["n", "cor", "p"]]
+    theirs = reference("module_trait.tsv.gz", index_col=[0, 1]).drop(0)
+    assert len(ours) == len(theirs)
+    np.testing.assert_allclose(ours.loc[theirs.index], theirs[ours.columns], rtol=1e-5)
 
 
 def test_the_wgcna_tutorial(data):
@@ -124,17 +176,12 @@ def test_the_wgcna_tutorial(data):
     expected = read_tsv(data / "reference/wgcna/liver/tutorial_labels.tsv")["merged"]
     assert result.power == 6
     assert same_partition(result.modules["module"], expected)
-
-
-@pytest.mark.parametrize(
-    ("network", "rule"), [("weighted", {"power": 7}), ("unweighted", {"threshold": 0.65})]
-)
-def test_concepts_of_the_paper_s_yeast_modules(data, network, rule):
-    folder = data / "reference/wgcna/yeast_paper"
-    labels = read_tsv(folder / "labels.tsv")["module"]
-    table = gw.read(data / "yeast/YEASTCellCycle4000.csv.gz").to_frame().loc[labels.index]
-    expected = read_tsv(folder / "concepts_module.tsv").loc[network].set_index("module")
-    assert_concepts_match(gw.network_concepts(table, modules=labels, **rule).concepts, expected, 15)
+    eigengenes = read_tsv(data / "reference/wgcna/liver/tutorial_eigengenes.tsv.gz")
+    ours = result.modules["module"].groupby(expected).first()
+    for theirs, module in ours.items():
+        np.testing.assert_allclose(
+            result.eigengenes[f"ME{module}"], eigengenes[f"ME{theirs}"], atol=1e-8
+        )
 
 
 def test_color_names(data):

@@ -3,6 +3,9 @@
 A *unit* is a leftover gene, or a small group that joins as one.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from genewire.compute.triangle import Triangle
@@ -11,27 +14,58 @@ from genewire.modules.branches import NONE, Branches
 from genewire.modules.labels import members_by_label
 from genewire.modules.options import CutOptions
 
+_Distances = Callable[[Ints, Ints], tuple[Floats, Floats]]
+"""From the labels and each leftover's unit: units × clusters, and each cluster's radius."""
+
+
+class _Sums:
+    """Each gene's summed similarity to the clusters of several cuts, from one pass."""
+
+    def __init__(self, cuts: list[Ints], similarity: Triangle) -> None:
+        _, self._first, parts = np.unique(cuts, return_index=True, return_inverse=True, axis=1)
+        self._by_part = similarity.group_sums(parts.reshape(-1))
+
+    def of(self, labels: Ints) -> Floats:
+        """Clusters × genes, for one of the cuts."""
+        parts = members_by_label(labels[self._first])
+        return np.array([self._by_part[at].sum(axis=0) for label, at in parts.items() if label])
+
+
+def cluster_labels(branches: Branches) -> Ints:
+    """By gene: 1 for the cluster founded first, and so on; 0 for a leftover."""
+    return np.searchsorted(_clusters(branches), branches.cluster, side="right")
+
 
 def assign_leftovers(
-    labels: Ints,
-    branches: Branches,
-    clusters: Ints,
-    similarity: Triangle,
-    reach: float,
-    options: CutOptions,
-) -> Ints:
-    """A unit joins if it is within the cluster's radius, or within `reach`.
+    cuts: list[Branches], similarity: Triangle, reach: float, options: CutOptions
+) -> list[Ints]:
+    """The labels of each cut. A unit joins a cluster from within its radius, or within `reach`."""
+    cores = [cluster_labels(branches) for branches in cuts]
+    measure: _Distances = partial(_to_medoids, similarity)
+    if not options.pam_medoids:
+        measure = partial(_to_members, _Sums(cores, similarity))
+    return [
+        _assign(labels, branches, measure, reach, options)
+        if labels.any() and not labels.all()
+        else labels
+        for labels, branches in zip(cores, cuts, strict=True)
+    ]
 
-    Label l belongs to the branch ``clusters[l - 1]``.
-    """
+
+def _clusters(branches: Branches) -> Ints:
+    return np.unique(branches.cluster[branches.cluster != NONE])
+
+
+def _assign(
+    labels: Ints, branches: Branches, measure: _Distances, reach: float, options: CutOptions
+) -> Ints:
     leftovers = np.flatnonzero(labels == 0)
     group = branches.small_group[leftovers] if options.pam_small_groups else NONE
     _, unit = np.unique(np.where(group == NONE, -1 - leftovers, group), return_inverse=True)
-    measure = _to_medoids if options.pam_medoids else _to_members
-    unit_distances, radius = measure(labels, unit, similarity)
+    unit_distances, radius = measure(labels, unit)
     distances = unit_distances[unit]
     if options.pam_respects_tree:
-        distances[~_eligible(branches, clusters, leftovers)] = np.inf
+        distances[~_eligible(branches, leftovers)] = np.inf
     nearest = distances.argmin(axis=1)
     joins = distances.min(axis=1) < np.maximum(radius[nearest], reach)
     result = labels.copy()
@@ -39,21 +73,21 @@ def assign_leftovers(
     return result
 
 
-def _eligible(branches: Branches, clusters: Ints, leftovers: Ints) -> Mask:
+def _eligible(branches: Branches, leftovers: Ints) -> Mask:
     """Leftover genes × clusters: whether the gene is loose in a composite over the cluster."""
     composites, composite_of_gene = np.unique(branches.loose_in[leftovers], return_inverse=True)
-    inside = np.zeros((len(composites), len(clusters)), bool)
-    ancestors = branches.parent[clusters]
+    ancestors = branches.parent[_clusters(branches)]
+    inside = np.zeros((len(composites), len(ancestors)), bool)
     while (rising := ancestors != NONE).any():
         inside |= (composites[:, None] == ancestors) & rising
         ancestors = np.where(rising, branches.parent[ancestors], NONE)
     return inside[composite_of_gene]
 
 
-def _to_members(labels: Ints, unit: Ints, similarity: Triangle) -> tuple[Floats, Floats]:
+def _to_members(all_sums: _Sums, labels: Ints, unit: Ints) -> tuple[Floats, Floats]:
     """Units × clusters: the mean distance. A radius is the largest such among the members."""
     sizes = np.bincount(labels)[1:]
-    sums = similarity.group_sums(labels)[1:]
+    sums = all_sums.of(labels)
     members = np.flatnonzero(labels)
     own = labels[members] - 1
     radius = np.zeros(len(sizes))
@@ -63,7 +97,7 @@ def _to_members(labels: Ints, unit: Ints, similarity: Triangle) -> tuple[Floats,
     return 1 - unit_sums / np.outer(np.bincount(unit), sizes), radius
 
 
-def _to_medoids(labels: Ints, unit: Ints, similarity: Triangle) -> tuple[Floats, Floats]:
+def _to_medoids(similarity: Triangle, labels: Ints, unit: Ints) -> tuple[Floats, Floats]:
     """Units × clusters: the distance between medoids. A radius reaches the farthest member."""
     leftovers, *clusters = members_by_label(labels).values()
     medoids = np.array([_medoid(genes, similarity) for genes in clusters])

@@ -3,14 +3,16 @@
 Either gives a label for each gene: 1 for the largest cluster, 0 for none.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Floats, Ints
-from genewire.modules.branches import NONE, Criteria, find_branches
+from genewire.modules.branches import Criteria, find_branches
 from genewire.modules.labels import number_by_size
 from genewire.modules.layout import lay_out
-from genewire.modules.leftovers import assign_leftovers
+from genewire.modules.leftovers import assign_leftovers, cluster_labels
 from genewire.modules.linkage import Dendrogram
 from genewire.modules.options import CutOptions
 
@@ -30,21 +32,26 @@ def fixed_cut(tree: Dendrogram, options: CutOptions) -> Ints:
 
 def dynamic_cut(tree: Dendrogram, similarity: Triangle, options: CutOptions) -> Ints:
     """Distinct branches become clusters, and nearby genes join them."""
-    criteria = _criteria(tree.heights, options)
-    if np.count_nonzero(tree.heights <= criteria.cut_height) < criteria.min_size:
-        return np.zeros(similarity.size, np.int64)
-    branches = find_branches(tree, similarity, criteria)
-    clusters = np.unique(branches.cluster[branches.cluster != NONE])
-    labels = np.searchsorted(clusters, branches.cluster, side="right")
-    if options.pam and len(clusters) and not labels.all():
-        reach = _first_given(options.max_pam_distance, _cut_height(tree.heights, options))
-        labels = assign_leftovers(labels, branches, clusters, similarity, reach, options)
-    return number_by_size(labels)
+    return dynamic_cuts(tree, similarity, options, [options.deep_split])[0]
 
 
-def _criteria(heights: Floats, options: CutOptions) -> Criteria:
+def dynamic_cuts(
+    tree: Dendrogram, similarity: Triangle, options: CutOptions, deep_splits: Sequence[int]
+) -> list[Ints]:
+    """The cut at each of several depths, for one pass over the similarities."""
+    criteria = [_criteria(tree.heights, options, depth) for depth in deep_splits]
+    if np.count_nonzero(tree.heights <= criteria[0].cut_height) < criteria[0].min_size:
+        return [np.zeros(similarity.size, np.int64) for _ in criteria]
+    cuts = [find_branches(tree, similarity, each) for each in criteria]
+    if not options.pam:
+        return [number_by_size(cluster_labels(branches)) for branches in cuts]
+    reach = _first_given(options.max_pam_distance, _cut_height(tree.heights, options))
+    return [number_by_size(each) for each in assign_leftovers(cuts, similarity, reach, options)]
+
+
+def _criteria(heights: Floats, options: CutOptions, deep_split: int) -> Criteria:
     low, top = _reference_height(heights), float(min(_cut_height(heights, options), heights[-1]))
-    usual = _RELATIVE_SCATTER[options.deep_split]
+    usual = _RELATIVE_SCATTER[deep_split]
     scatter = _first_given(options.max_core_scatter, usual)
     gap = _first_given(options.min_gap, 0.75 * (1 - usual))
     return Criteria(

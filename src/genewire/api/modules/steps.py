@@ -8,6 +8,7 @@ import pandas as pd
 from genewire.api.data import Data
 from genewire.api.interpretation.steps import (
     InterpretationPlan,
+    gene_symbols,
     interpret_modules,
     plan_interpretation,
 )
@@ -86,6 +87,8 @@ def coexpression_modules(
     own_kme = kme[np.arange(len(labels)), np.searchsorted(list(modules), labels)]
     found["modules"].insert(2, "kme", pd.Series(own_kme, graph.genes))
     found["modules"]["unmerged"] = of_given(unmerged, graph)
+    if (symbols := gene_symbols(data)) is not None:
+        found["modules"]["symbol"] = symbols
     by_sample = pd.DataFrame(profiles.T, data.analysed.samples, [f"ME{m}" for m in modules])
     by_gene = pd.DataFrame(kme, graph.genes, [f"kME{m}" for m in modules], np.float32)
     return found | {

@@ -1,6 +1,6 @@
 """A network's tree and its cuts: grown, or taken from an earlier result."""
 
-from dataclasses import fields, replace
+from dataclasses import fields
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -10,7 +10,6 @@ import pandas as pd
 from genewire.api.job import Job
 from genewire.api.modules.graph import Graph, digest
 from genewire.api.modules.options import DetectionOptions
-from genewire.compute.engine import Engine
 from genewire.compute.triangle import Triangle
 from genewire.io.loading import load
 from genewire.model.arrays import Ints
@@ -19,7 +18,7 @@ from genewire.model.results.modules import Modules
 from genewire.modules.layout import group_means, lay_out
 from genewire.modules.linkage import Dendrogram, average_linkage
 from genewire.modules.options import DEEP_SPLITS, CutOptions
-from genewire.modules.tree_cut import dynamic_cut, fixed_cut
+from genewire.modules.tree_cut import dynamic_cuts, fixed_cut
 
 _MAP_SIZE = 200
 
@@ -85,22 +84,10 @@ def _grow(graph: Graph, fingerprints: dict[str, str], options: CutOptions, job: 
         tree = {"left": left, "right": right, "height": merges.heights, "size": layout.size[n:]}
         cuts = None
         if options.tree_cut == "dynamic":
-            cuts = pd.DataFrame(_every_depth(merges, overlap, options, job.engine), graph.genes)
+            labels = np.transpose(dynamic_cuts(merges, overlap, options, DEEP_SPLITS))
+            cuts = pd.DataFrame(labels, graph.genes, [f"deep_split_{d}" for d in DEEP_SPLITS])
         overlap_map = _overlap_map(overlap, layout.places)
     return Tree(layout.places, pd.DataFrame(tree), overlap_map, cuts, fingerprints)
-
-
-def _every_depth(
-    merges: Dendrogram, overlap: Triangle, options: CutOptions, engine: Engine
-) -> dict[str, Ints]:
-    own = CutOptions(**{field.name: getattr(options, field.name) for field in fields(CutOptions)})
-    cuts = engine.map(_cut_at_depth, (merges, overlap, own), DEEP_SPLITS)
-    return {f"deep_split_{depth}": labels for depth, labels in cuts}
-
-
-def _cut_at_depth(shared: tuple[Dendrogram, Triangle, CutOptions], depth: int) -> Ints:
-    merges, overlap, options = shared
-    return dynamic_cut(merges, overlap, replace(options, deep_split=depth))
 
 
 def _overlap_map(overlap: Triangle, places: Ints) -> pd.DataFrame:

@@ -60,7 +60,8 @@ class Modules(Concepts, Interpretation):
     modules
         By gene, in input order: module (0 is unassigned, 1 the largest), color, kme,
         connectivity, conformity; leaf, its place in the tree from the left (missing for a gene
-        that was set aside); unmerged, its label before modules were merged.
+        that was set aside); unmerged, its label before modules were merged; symbol, if the
+        input has one.
     tree
         The dendrogram as SciPy's linkage matrix: left, right, height, size. Nodes 0 to n − 1 are
         the leaves, in drawing order, and row t makes node n + t.
