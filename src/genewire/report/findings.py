@@ -105,7 +105,7 @@ def _of_tests(result: Concepts) -> Iterator[Finding]:
         some = f"{counted(len(best), 'module')} {'is' if len(best) == 1 else 'are'}"
         yield Finding(
             f"{some if told else 'No module is'} {claim}.",
-            " ".join(told) or f"No test passes a false discovery rate of {SIGNIFICANT}.",
+            "\n".join(told) or f"No test passes a false discovery rate of {SIGNIFICANT}.",
             section,
         )
 
@@ -135,7 +135,7 @@ def _of_network(result: Network) -> Finding:
     return Finding(
         f"The network has {counted(len(edges), 'edge')} among {counted(len(degree), 'gene')}, "
         f"{number(directed) if directed else 'none'} of them directed.",
-        (f"{who}: {a_few(named)}. " if named else "")
+        (f"{who}: {a_few(named)}.\n" if named else "")
         + "An edge is a hypothesis drawn from expression, not proof of regulation.",
         "network",
     )
