@@ -79,7 +79,12 @@ def test_direction_is_scored_only_if_both_networks_have_it():
 def test_results_matrices_and_files_score_alike(tmp_path):
     simulated = gw.simulate(output=tmp_path / "sim")
     matrix = gw.associate(simulated.expression, output=tmp_path / "r.npy")
-    listed = matrix.matrix.rename_axis(index="source", columns="target").stack().rename("weight")
+    listed = (
+        matrix.matrix.rename_axis(index="source", columns="target")
+        .stack()
+        .dropna()
+        .rename("weight")
+    )
     expected = values(listed.reset_index(), simulated.true_edges)
     assert expected["edges"] == (listed.count() - matrix.matrix.count().astype(bool).sum()) / 2
     for network, truth in [(matrix, simulated), (tmp_path / "r.npy", tmp_path / "sim")]:

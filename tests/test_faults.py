@@ -1,5 +1,6 @@
 """Kills, a full disk and simultaneous runs, on the real program."""
 
+import errno
 import signal
 import subprocess
 import sys
@@ -90,3 +91,13 @@ def test_simultaneous_runs_take_turns(tmp_path):
     assert [process.communicate()[1] for process in processes] == ["", ""]
     assert seed_of(folder) in (1, 2, 3, 4)
     assert names(folder) == FILES
+
+
+@pytest.mark.parametrize("cause", ["ENOSYS", "ENOLCK"])
+def test_a_file_system_without_locks_is_written_to(tmp_path, monkeypatch, cause):
+    def refuse(*_):
+        raise OSError(getattr(errno, cause), cause)
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    gw.simulate(seed=1, output=tmp_path)
+    assert (names(tmp_path), seed_of(tmp_path)) == (FILES, 1)

@@ -5,10 +5,11 @@ complete, and they are moved into place, the manifest last. If the run is killed
 the lock discards what was incomplete, and finishes moving what was complete.
 """
 
+import errno
 import os
 import shutil
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 
@@ -92,7 +93,7 @@ class Folder:
 def settle(folder: Path) -> None:
     """Before reading: wait for files that are being moved, or move those of a killed run."""
     if (folder / _COMPLETE).exists():
-        with suppress(PermissionError), _locked(folder):
+        with suppress(OSError), _locked(folder):
             pass
 
 
@@ -101,7 +102,7 @@ def _locked(folder: Path) -> Iterator[None]:
     """Hold the folder, cleared of what a killed run left. The lock file is removed afterwards."""
     path = folder / _LOCK
     while True:
-        with path.open("ab") as opened, FileLock(path):
+        with path.open("ab") as opened, _exclusive(path):
             if not _still_names(path, opened.fileno()):
                 continue  # the holder that we waited for has removed this lock file
             try:
@@ -112,6 +113,18 @@ def _locked(folder: Path) -> Iterator[None]:
             finally:
                 with suppress(OSError):
                     path.unlink()
+
+
+@contextmanager
+def _exclusive(path: Path) -> Iterator[None]:
+    """Some cluster file systems have no locks. Results must still be saved there."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(path, fallback_to_soft=False))
+        except OSError as error:
+            if error.errno not in (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP):
+                raise
+        yield
 
 
 def _still_names(path: Path, descriptor: int) -> bool:

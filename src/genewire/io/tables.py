@@ -124,5 +124,6 @@ def _restored(cells: Any, schema: Schema) -> pd.Series:
     if "not_text" in schema:
         known = {str(value): value for value in schema["not_text"]}
         column = pd.Series([known.get(t, t) for t in column], dtype=object, name=column.name)
-    column = column.astype(dtype)
-    return column.where(column.notna()) if dtype == "object" and "gaps" in schema else column
+    if "gaps" in schema and dtype in ("object", "str"):  # before pandas 3, str would spell gaps out
+        return column.astype(dtype).where(column.notna())
+    return column.astype(dtype)
