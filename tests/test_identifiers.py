@@ -69,6 +69,18 @@ def test_values_alone_do_not_make_annotation(scale):
         gw.read(table)
 
 
+def test_a_sample_of_another_kind_stays():
+    table = frame(LEVELS).assign(spores=np.random.default_rng(0).permutation(LEVELS[:, 0]))
+    assert warnings_of(gw.read(table)) == {"odd_columns": ["spores"]}
+
+
+def test_a_word_that_can_name_a_sample():
+    table = frame(SCALES["counts"], ["Total", "FC", *TISSUES[2:]])
+    assert gw.read(table).samples.tolist() == table.columns.tolist()
+    table = frame(SCALES["counts"], TISSUES)
+    assert gw.read(table.assign(Total=table.sum(axis=1))).samples.tolist() == TISSUES
+
+
 def test_annotation_is_kept_as_text(tmp_path):
     (tmp_path / "t").write_text("gene,symbol,EntrezID,s1,s2\na,NA,007,1.5,2\nb,,12,3,4.5\n")
     about = gw.read(tmp_path / "t").gene_annotation

@@ -46,6 +46,8 @@ SAVED_FORMS = {
     "identifiers last": lambda t: t.assign(gene=t.index).to_csv(index=False),
     "unnamed identifiers last": lambda t: t.assign(key=t.index).to_csv(index=False),
     "broken cells": lambda t: t.assign(note='two\n"lines"').to_csv(),
+    "merged cells above the header": lambda t: ",WT,,,,,,KO\n" + t.to_csv(),
+    "groups above the header": lambda t: ",WT" * 6 + ",KO" * 6 + "\n" + t.to_csv(),
     "transposed": lambda t: t.T.to_csv(),
     "CRLF": lambda t: t.to_csv(lineterminator="\r\n"),
     "CR": lambda t: t.to_csv(lineterminator="\r"),
@@ -196,6 +198,7 @@ def test_regulators_settle_the_orientation():
         ),
         ("gene;a;b\nx;1.234;17\ny;2.500;9\n", "decimal mark or group thousands"),
         ("gene,a,b\nx,1.234,17\ny,2.500,9\n", "decimal mark or group thousands"),
+        ("gene,sample,value\nx,a,1.5\nx,b,2\ny,a,3\n", "Pivot it"),
         ("gene;a;b\nx;1 234;17\ny;2 500;9\n", r"line 2 \(x\), column 'a': '1 234' is not a number"),
         ("gene,s1,s2,s3\nx,1.5,n.d.,2\ny,2.5,n.d.,1\n", "column 's2': 'n.d.' is not a number"),
         ("gene,a,b\nx,1,2\ny,3,4\nz,5\n", "line 4: 2 cells where the table has 3"),
@@ -232,6 +235,11 @@ def test_options_settle_what_is_ambiguous(save):
 )
 def test_gene_lists(save, text):
     assert read_gene_list(save(text)) == ["Myc", "NA"]
+
+
+@pytest.mark.parametrize("text", ["a, b\nc, d\ne", "a\nb, c\nd\ne"])
+def test_a_gene_list_in_running_text(save, text):
+    assert read_gene_list(save(text)) == list("abcde")
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genewire.io.body import Body
 from genewire.io.likeness import compare_columns
@@ -11,6 +14,7 @@ from genewire.io.orientation import Known
 from genewire.io.vocabulary import (
     ANY_GENE_ANNOTATION,
     GENE_LABEL,
+    LIKELY_GENE_ANNOTATION,
     SAMPLE_ANNOTATION,
     TOTALS,
     WHOLE_GENE_ANNOTATION,
@@ -24,67 +28,107 @@ from genewire.model.wording import a_few
 
 _MOSTLY = 0.8
 _REACH = 20
-"""How far from either end of the table a column's values are examined."""
+"""How far from either end of the table annotation in numbers is looked for."""
+
+
+class _Columns(NamedTuple):
+    """What is known of each column. A *series* is of names that differ only in their digits."""
+
+    names: NDArray[np.object_]
+    textual: Mask
+    unusual: Mask
+    whole: Mask
+
+    def called(self, words: Words) -> Mask:
+        return np.asarray(self.unusual & [name in words for name in self.names])
+
+    def have_series(self, measured: Mask) -> bool:
+        return bool((measured & ~self.unusual).sum() >= max(3, measured.sum() / 2))
+
+    def near_an_end(self) -> Mask:
+        position = np.arange(len(self.names))
+        return np.asarray(np.minimum(position, position[::-1]) < _REACH)
 
 
 def find_annotation(body: Body, genes_in: str, known: Known, journal: Journal) -> Mask:
     """Columns of text, with a telling name, or at either end with values that are out of place.
 
-    A column that is named like the measured ones, but for its digits, is never annotation; nor is
-    one that the user's other files name.
+    A column of a series is never annotation; nor is one that the user's other files name.
     """
-    names, textual = body.names, body.textual_columns()
-    stems = list(map(stem, names))
-    measured_stems = Counter(stems[column] for column in np.flatnonzero(~textual))
-    in_series = np.array([measured_stems[s] for s in stems]) > ~textual
-    in_series &= np.array(list(map(bool, names)))
+    textual, (whole, nonzero) = body.textual_columns(), _whole_and_nonzero(body.values)
     listed = set(known.samples if genes_in == "rows" else known.genes)
-    unusual = ~in_series & ~np.array([name in listed for name in names])
-
-    whole, nonzero = _whole_and_nonzero(body.values)
-    words = ANY_GENE_ANNOTATION if genes_in == "rows" else SAMPLE_ANNOTATION
-    annotation: Mask = unusual & (textual | _called(words | TOTALS, names))
-    if genes_in == "rows":
-        told = unusual & ~annotation & whole & _called(WHOLE_GENE_ANNOTATION | GENE_LABEL, names)
-        peers = ~(annotation | told)
-        annotation |= told & ~compare_columns(body.values, body.labels, told, peers).alike
+    unusual = ~_in_series(body.names, textual) & [name not in listed for name in body.names]
+    columns = _Columns(np.array(body.names, object), textual, unusual, whole)
+    annotation = _about_genes(body, columns) if genes_in == "rows" else _about_samples(columns)
     if not annotation.all() and np.mean(~whole[~annotation]) >= _MOSTLY:
         annotation |= np.logical_and.accumulate(annotation | (unusual & whole & nonzero))
-    if genes_in == "rows" and body.table.names and not annotation.all():
-        annotation |= _out_of_place(body, annotation, unusual, whole, journal)
+    if annotation.all() or not body.table.names:
+        return annotation
+    odd = ~annotation & _at_either_end(annotation | unusual) & columns.near_an_end()
+    if genes_in == "rows":
+        annotation |= _out_of_place(body, columns, annotation, odd, journal)
+    kept = odd & ~annotation
+    if (
+        kept.any()
+        and columns.have_series(~annotation)
+        and np.array_equal(unusual & ~annotation, kept)
+    ):
+        noun, names = "sample" if genes_in == "rows" else "gene", list(columns.names[kept])
+        message = f"Read as a {noun}, though named unlike the others: {a_few(names)}."
+        journal.warn("odd_columns", names, message, "--annotation")
     return annotation
 
 
+def _in_series(names: Sequence[str], textual: Mask) -> Mask:
+    stems = list(map(stem, names))
+    measured = Counter(compress(stems, ~textual))
+    has_siblings = np.array([measured[s] for s in stems]) > ~textual
+    return np.asarray(has_siblings & np.array(list(map(bool, names))))
+
+
+def _about_genes(body: Body, columns: _Columns) -> Mask:
+    """A word such as ``Start`` or ``Total`` can also name a sample, which its values then show."""
+    certain = (columns.unusual & columns.textual) | columns.called(ANY_GENE_ANNOTATION)
+    positional = columns.whole & columns.called(WHOLE_GENE_ANNOTATION | GENE_LABEL)
+    likely = columns.called(LIKELY_GENE_ANNOTATION)
+    peers = ~(certain | positional | likely)
+    alike = compare_columns(body.values, body.labels, positional | likely, peers).alike
+    if columns.have_series(peers):
+        certain |= likely
+    for column in np.flatnonzero(likely & alike):
+        total = np.nansum(body.values[:100, peers], axis=1)
+        certain[column] |= np.allclose(body.values[:100, column], total, rtol=0.01)
+    return certain | ((positional | likely) & ~alike)
+
+
+def _about_samples(columns: _Columns) -> Mask:
+    """Amid the genes, such a word is one of them: flies have ``rin``."""
+    told = columns.called(SAMPLE_ANNOTATION | TOTALS) & columns.near_an_end()
+    return (columns.unusual & columns.textual) | told
+
+
 def _out_of_place(
-    body: Body, annotation: Mask, unusual: Mask, whole: Mask, journal: Journal
+    body: Body, columns: _Columns, annotation: Mask, odd: Mask, journal: Journal
 ) -> Mask:
     """Columns of numbers under unknown names. It takes both the name and the values to tell."""
-    names, measured = np.array(body.names, object), ~annotation
-    position = np.arange(len(names))
-    near_end = np.minimum(position, position[::-1]) < _REACH
-    odd = measured & _at_either_end(annotation | unusual) & near_end
-    series = measured & ~unusual
-    has_series = series.sum() >= max(3, measured.sum() / 2)
-    peers = series if has_series else measured
+    names, measured = columns.names, ~annotation
+    has_series = columns.have_series(measured)
+    peers = measured & ~columns.unusual if has_series else measured
     alike, unlike = compare_columns(body.values, body.labels, odd, peers)
-    if not has_series:
-        if (doubtful := unlike & _at_either_end(annotation | unlike)).any():
-            raise GenewireError(
-                f"{body.table.source}: cannot tell whether {a_few(names[doubtful])} is a sample: "
-                "its values are unlike the others'. If it is not, give --annotation "
-                f'"{",".join(names[annotation | doubtful])}"; if it is, --annotation '
-                f'"{",".join(names[annotation]) or "none"}".'
-            )
-        return doubtful
-    found: Mask = unlike | (odd & ~alike & ~whole & whole[series].all())
+    found: Mask = unlike | (odd & ~alike & ~columns.whole & columns.whole[peers].all())
+    found &= has_series | _at_either_end(annotation | found)
+    if found.any() and not has_series:
+        raise GenewireError(
+            f"{body.table.source}: cannot tell whether {a_few(names[found])} is a sample: its "
+            "values are unlike the others'. If it is not, give --annotation "
+            f'"{",".join(names[annotation | found])}"; if it is, --annotation '
+            f'"{",".join(names[annotation]) or "none"}".'
+        )
     if found.any():
         message = (
             f"Not read as a sample, being unlike them in name and values: {a_few(names[found])}."
         )
         journal.warn("unlike_samples", list(names[found]), message, "--annotation")
-    if (kept := odd & ~found).any() and np.array_equal(measured & unusual, odd):
-        message = f"Read as a sample, though named unlike the others: {a_few(names[kept])}."
-        journal.warn("odd_samples", list(names[kept]), message, "--annotation")
     return found
 
 
@@ -94,10 +138,6 @@ def _whole_and_nonzero(values: Floats) -> tuple[Mask, Mask]:
     rest = values if whole.all() else values[:, whole]
     whole[whole] = ~np.any(rest > np.floor(rest), axis=0)
     return whole, np.asarray(np.fmax.reduce(values) > 0) | (np.fmin.reduce(values) < 0)
-
-
-def _called(words: Words, names: Sequence[str]) -> Mask:
-    return np.array([name in words for name in names])
 
 
 def _at_either_end(marked: Mask) -> Mask:

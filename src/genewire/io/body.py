@@ -10,6 +10,7 @@ import pandas as pd
 
 from genewire.io.cells import as_text, is_mostly_text, text_of, to_numbers
 from genewire.io.labels import find_label_column
+from genewire.io.sample_names import with_suffixes
 from genewire.io.table import Table
 from genewire.io.vocabulary import ANY_LABEL, TOTALS
 from genewire.model.arrays import Floats, Ints, Mask
@@ -47,7 +48,7 @@ class Body:
         )
 
     def is_row_of_words(self, row: int) -> bool:
-        if np.isfinite(self.values[row]).any() or not self.is_text[row].any():
+        if self.is_text[row].sum() <= np.isfinite(self.values[row]).sum():
             return False
         return is_mostly_text(list(text_of(self.table.cells.iloc[row, self.columns])))
 
@@ -61,7 +62,7 @@ class Body:
         """These columns as literal text, each under its name or else its place."""
         names = [name or self.column_place(c) for c, name in enumerate(self.names) if chosen[c]]
         cells = self.table.cells.iloc[: len(self.values), self.columns[chosen]]
-        return as_text(cells).set_axis(names, axis=1)
+        return as_text(cells).set_axis(with_suffixes(names, names), axis=1)
 
     def textual_columns(self) -> Mask:
         textual: Mask = self.is_text.sum(axis=0) > np.isfinite(self.values).sum(axis=0)

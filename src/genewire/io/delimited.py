@@ -74,9 +74,21 @@ def _without_remarks(lines: list[Line], separator: str, journal: Journal) -> lis
             remarks.append(line.number)
         else:
             table.append(line)
+    if len(table) > 2 and _groups_columns(table[0], table[1], separator):
+        remarks = sorted([*remarks, table.pop(0).number])
     if remarks and table:
         journal.decide("remarks", remarks, f"Skipped as title or comment: line {a_few(remarks)}.")
     return table or lines
+
+
+def _groups_columns(line: Line, below: Line, separator: str) -> bool:
+    """Whether the line, with its repeats or merged cells, stands above the true header."""
+    upper, names = (
+        dialect.split(row.text.rstrip(separator), separator)[1:] for row in (line, below)
+    )
+    are_names = not any(is_number(name) or name in MISSING for name in names)
+    is_coarser = len(set(filter(None, upper))) < len(names) - 1
+    return are_names and is_coarser and len(set(names)) == len(names)
 
 
 def _is_header(cells: list[str], lines: list[Line], source: str) -> bool:

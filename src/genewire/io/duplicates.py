@@ -27,6 +27,11 @@ def collapse_duplicates(
 ) -> AnyExpression:
     if table.genes.is_unique:
         return table
+    if len(table.samples) == 1:
+        raise GenewireError(
+            f"{table.source} has one column of values, and genes repeat: it seems to have a row "
+            "for each gene and sample. Pivot it, so that each sample is a column."
+        )
     groups, genes = pd.factorize(table.genes)
     repeated = list(genes[np.bincount(groups) > 1])
     rule = options.duplicates or "highest"

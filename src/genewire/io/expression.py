@@ -46,7 +46,8 @@ def read_source(
     if isinstance(source, Expression | SparseExpression):
         for decision in source.decisions:
             journal.note(decision)
-        return source
+        renamed = gene_names.rename_genes(source, options, journal)
+        return collapse_duplicates(renamed, options, journal)
     table = _open(source, options, journal)
     if isinstance(table, Table):
         table = interpret(table, options, Known(known_genes, known_samples), journal)

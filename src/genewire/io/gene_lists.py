@@ -1,6 +1,9 @@
 """Small files about genes: a list of names, or a module for each."""
 
+import re
 from pathlib import Path
+
+import pandas as pd
 
 from genewire.io.cells import is_number
 from genewire.io.rows import column_called, has_header, read_cells, read_frame
@@ -16,10 +19,20 @@ def read_gene_list(path: Path) -> list[str]:
     frame = read_frame(path, _REGULATOR_LABEL | GENE_LABEL | ANY_LABEL)
     if len(frame) + has_header(frame) == 1:
         return list(filter(None, read_cells(path).iloc[-1]))
+    if not has_header(frame) and _is_running_text(frame):
+        cells = filter(None, frame.to_numpy().ravel())
+        return [name for cell in cells for name in re.split(r"[,;] +", cell)]
     named = (column_called(label, frame.columns) for label in (_REGULATOR_LABEL, GENE_LABEL))
     worded = (c for c, cell in enumerate(frame.iloc[-1]) if cell and not is_number(cell))
     column = next((c for c in named if c is not None), next(worded, 0))
     return list(filter(None, frame.iloc[:, column]))
+
+
+def _is_running_text(frame: pd.DataFrame) -> bool:
+    """Whether the lines hold any number of names, rather than the columns of a table."""
+    cells = frame.to_numpy()
+    is_ragged = not cells.astype(bool).all() and not any(map(is_number, cells.ravel()))
+    return frame.shape[1] == 1 or is_ragged
 
 
 def read_module_table(path: Path) -> dict[str, str]:

@@ -14,6 +14,8 @@ _FEWEST_SAMPLES = 3
 _AGREEMENT = 0.7
 """The rank correlation with the median sample from which samples are said to agree."""
 
+_CHANCE = 0.2
+
 
 class Likeness(NamedTuple):
     """For each column, whether it is clearly a sample, and whether it is clearly none."""
@@ -25,8 +27,9 @@ class Likeness(NamedTuple):
 def compare_columns(values: Floats, labels: list[str], tested: Mask, samples: Mask) -> Likeness:
     """Compare the `tested` columns with the `samples`, on rows spread evenly by label.
 
-    Samples mostly agree on which genes are high; a gene's length or score does not follow them.
-    Ratios agree on nothing, but share a distribution, which annotation does not.
+    A sample follows the others in which genes are high or, if it is of another kind, still has
+    their distribution. A gene's length or score does neither. Nor does a failed library, but
+    that shows in its many zeros.
     """
     alike, unlike = np.zeros((2, len(tested)), bool)
     if len(values) < _FEWEST_ROWS or samples.sum() < _FEWEST_SAMPLES or not tested.any():
@@ -35,15 +38,16 @@ def compare_columns(values: Floats, labels: list[str], tested: Mask, samples: Ma
     rows = order[:: -(-len(values) // _MOST_ROWS)]
     some = np.flatnonzero(samples)[:: -(-int(samples.sum()) // 50)]
     peers, columns = (pd.DataFrame(values[np.ix_(rows, c)]) for c in (some, np.flatnonzero(tested)))
-    varies = (columns.nunique() > 1).to_numpy()
+    distinct = columns.nunique().to_numpy()
+    is_shallow = ((columns == 0).mean().to_numpy() > 1 / 3) & (distinct > 10)
 
     profile = peers.rank(pct=True).median(axis=1)
     usual, own = np.median(_agreement(peers, profile)), _agreement(columns, profile)
-    if usual >= _AGREEMENT:
-        alike[tested], unlike[tested] = own > 0.9 * usual, varies & (own < 0.6 * usual)
-    else:
-        usual_distance = np.median(_distance(peers, peers))
-        unlike[tested] = varies & (_distance(columns, peers) > max(0.4, 3 * usual_distance))
+    usual_distance, distance = np.median(_distance(peers, peers)), _distance(columns, peers)
+    alike[tested] = (usual >= _AGREEMENT) & (own > 0.9 * usual)
+    follows = own > max(0.6 * usual, _CHANCE)
+    apart = distance > max(0.25 if usual >= _AGREEMENT else 0.4, 3 * usual_distance)
+    unlike[tested] = apart & ~follows & ~is_shallow & (distinct > 1)
     return Likeness(alike, unlike)
 
 

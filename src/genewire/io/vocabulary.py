@@ -60,12 +60,15 @@ WHOLE_GENE_ANNOTATION = Words(
 """Annotation of genes that is written in whole numbers."""
 
 ANY_GENE_ANNOTATION = Words(
-    r"""(effective|eff|merged|mean|median|avg|average|gene|tx|transcript)?(length|len)(kb|bp)?
-        |(gene|percent|percentage|pct){0,2}gc(content|percent|pct|fraction)?|gweight|mappability
-        |basemean[ab]?|aveexpr|(row)?(mean|avg|average|median)(expr|expression|counts?|tpm|[fr]pkm)?
-        |sd|stdev|stddev|variance|dispersion|.*score|stat|lfcse|logcpm
-        |.*(log2?fc|foldchange|pvalue|padj|adjpval|qvalue).*|fc|[pq]val|fdr"""
+    r"""(effective|eff|merged|mean|median|avg|average|gene|tx|transcript)?length(kb|bp)?
+        |(gene|percent|percentage|pct){1,2}gc(content)?|gc(content|percent|pct|fraction)
+        |gweight|mappability|basemean[ab]?|aveexpr|stdev|stddev|variance|dispersion|lfcse|logcpm
+        |(row)?(mean|avg|average|median)(expr|expression|counts?|tpm|[fr]pkm)?
+        |.*(log2?fc|foldchange|pvalue|padj|adjpval|qvalue).*|[pq]val|fdr"""
 )
+LIKELY_GENE_ANNOTATION = TOTALS | Words(r"gc|fc|sd|len|stat|.*score")
+"""Words that can also name a sample."""
+
 SAMPLE_ANNOTATION = Words(
     rf"""{_TIME}|days?|hours?|age|sex|gender|batch|group|class|label|dose|weight|replicate|series
         |condition|treatment|bmi|rin|pmi|libsize|librarysize|sizefactor|n(count|feature)rna"""
