@@ -55,7 +55,7 @@ def to_numbers(cells: pd.DataFrame, decimal: str = ".") -> tuple[Floats, Mask]:
     height = max(1, _CELLS_AT_ONCE // max(1, len(numeric)))
     for top, (left, right) in product(range(0, len(cells), height), runs if len(numeric) else ()):
         place = np.s_[top : top + height, left:right]
-        part = cells.iloc[place]
+        part = cells.iloc[place[0]].iloc[:, place[1]]  # at once, whole columns would be copied
         if numeric[left]:
             values[place] = part.to_numpy(float, na_value=np.nan)
         else:

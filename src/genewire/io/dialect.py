@@ -24,10 +24,12 @@ def split(text: str, separator: str) -> list[str]:
     if separator == " ":
         text = " ".join(text.split())
     if '"' not in text:
-        return [cell.strip() for cell in text.split(separator)]
+        return list(map(str.strip, text.split(separator)))
     mark = re.escape(separator)
-    cells = re.findall(rf'{mark} *(?:"([^"]*(?:""[^"]*)*)")?([^{mark}]*)', separator + text)
-    return [(quoted.replace('""', '"') + rest).strip() for quoted, rest in cells]
+    end = text.find(separator, text.rindex('"'))
+    head, rest = (text, []) if end < 0 else (text[:end], split(text[end + 1 :], separator))
+    cells = re.findall(rf'{mark} *(?:"([^"]*(?:""[^"]*)*)")?([^{mark}]*)', separator + head)
+    return [(quoted.replace('""', '"') + bare).strip() for quoted, bare in cells] + rest
 
 
 def count_cells(text: str, separator: str) -> tuple[int, int]:
@@ -36,8 +38,12 @@ def count_cells(text: str, separator: str) -> tuple[int, int]:
     return text.count(separator) + 1, text.rstrip(separator + " ").count(separator) + 1
 
 
+def _has_lone_quote(text: str) -> bool:
+    return '"' in text and text.count('"') % 2 == 1
+
+
 def unclosed_quote(lines: list[Line], source: str) -> GenewireError:
-    unclosed = next((line for line in lines if line.text.count('"') % 2), lines[0])
+    unclosed = next((line for line in lines if _has_lone_quote(line.text)), lines[0])
     return GenewireError(
         f"{source}, line {unclosed.number}: a quotation mark is not closed. Mend the line."
     )
@@ -47,7 +53,7 @@ def join_broken_cells(lines: list[Line], separator: str) -> list[Line]:
     """A spreadsheet's cell can hold line breaks, within quotation marks. They become spaces."""
     mark = re.escape(separator)
     opens = re.compile(rf'(^|{mark})"[^"{mark}]([^"]|"")*$')
-    odd = [at for at, line in enumerate(lines) if line.text.count('"') % 2]
+    odd = [at for at, line in enumerate(lines) if _has_lone_quote(line.text)]
     joined: list[Line] = []
     done = 0
     for first, last in pairwise(odd):
