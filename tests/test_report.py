@@ -143,6 +143,31 @@ def test_modules_of_a_given_network_need_no_expression(tmp_path):
     assert "eigengene" not in sections["methods"].partition("<ol>")[0]
 
 
+def test_modules_that_the_user_named_have_no_unassigned_genes_to_report(table, tmp_path):
+    modules = dict(zip(table.index, ["<a>", "$b$"] * 15, strict=True))
+    sections = sections_of(gw.network_concepts(table, modules=modules, power=3), tmp_path)
+    assert list(sections) == ["findings", "modules", "concepts", "methods"]
+    assert "unassigned" not in sections["findings"]
+    assert "power 3" in sections["methods"]
+
+
+def test_a_finding_says_when_genes_run_against_their_module(study):
+    genes = study.modules.copy()
+    genes.loc[genes.index[genes["module"] == 2][:10], "kme"] = -0.9
+    share = 10 / (genes["module"] == 2).sum()
+    told = list(findings.of(replace(study, modules=genes)))[1].detail
+    assert f"though {share:.0%} of its genes go the other way" in told
+    assert "though" not in list(findings.of(study))[1].detail
+
+
+def test_genes_set_aside_are_listed_last_and_not_as_unassigned(table):
+    table.iloc[0] = 1.0
+    gene, module, *_ = listings.gene_listing(gw.find_modules(table, power=2))
+    assert gene["names"][gene["values"][-1]] == table.index[0]
+    assert [module["names"][code] for code in module["values"]].count("set aside") == 1
+    assert module["names"][module["values"][-1]] == "set aside"
+
+
 def test_a_long_edge_list_is_cut_and_says_so(study, tmp_path, monkeypatch):
     monkeypatch.setattr(listings, "MOST_ROWS", 10)
     network = gw.Network(record=study.record, edges=study.edges)

@@ -73,7 +73,7 @@ def _of_modules(result: Concepts) -> Finding:
 
 def _of_shape(result: Concepts) -> Iterator[Finding]:
     values = result.concepts["factorizability"]
-    inside, rest = values.drop(0, errors="ignore").mean(), values.get(0)
+    inside, rest = values.drop(0, errors="ignore").mean(), values[values.index == 0].mean()
     if pd.notna(inside):
         yield Finding(
             f"The modules are {inside:.0%} factorizable, on average.",
@@ -99,7 +99,7 @@ def _of_tests(result: Concepts) -> Iterator[Finding]:
             continue
         best = significant(result.tables[table]).drop_duplicates("module")
         told = [
-            f"Module {styles[test['module']].name} {tell(test)}, FDR {number(test['fdr'])})."
+            f"Module {styles[test['module']].name} {tell(result, test)}."
             for test in best.head(3).to_dict("records")
         ]
         some = f"{counted(len(best), 'module')} {'is' if len(best) == 1 else 'are'}"
@@ -110,16 +110,22 @@ def _of_tests(result: Concepts) -> Iterator[Finding]:
         )
 
 
-def _association(test: Mapping[Any, Any]) -> str:
-    if test["df1"] > 1:
-        return f"differs with {test['trait']} (R {number(test['cor'])}"
-    return (
-        f"{'rises' if test['cor'] > 0 else 'falls'} with {test['trait']} (r {number(test['cor'])}"
-    )
+def _association(result: Concepts, test: Mapping[Any, Any]) -> str:
+    trait, rising = test["trait"], test["cor"] > 0
+    if test["df1"] > 1 or test["kind"] == "interaction":
+        return f"differs with {trait} (FDR {number(test['fdr'])})"
+    claim = f"is {'higher' if rising else 'lower'} with {trait}"
+    if test["kind"] == "numeric":
+        claim = f"{'rises' if rising else 'falls'} with {trait}"
+    told = f"{claim} (r {number(test['cor'])}, FDR {number(test['fdr'])})"
+    genes = result.tables["modules"]
+    against = (genes["kme"][genes["module"] == test["module"]] < 0).mean()
+    return told + (f", though {against:.0%} of its genes go the other way" if against > 0.1 else "")
 
 
-def _enrichment(test: Mapping[Any, Any]) -> str:
-    return f"is rich in {set_name(test)} ({counted(test['overlap'], 'gene')}"
+def _enrichment(result: Concepts, test: Mapping[Any, Any]) -> str:
+    genes = counted(test["overlap"], "gene")
+    return f"is rich in {set_name(test)} ({genes}, FDR {number(test['fdr'])})"
 
 
 def _of_network(result: Network) -> Finding:

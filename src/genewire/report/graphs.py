@@ -80,6 +80,11 @@ def draw_arrowheads(ax: Axes, places: pd.DataFrame, edges: pd.DataFrame, color: 
     )
 
 
+def gene_area(places: pd.DataFrame) -> float:
+    """The size of a dot, in square points, that suits this many genes."""
+    return float(1000 / (10 + len(places) ** 0.7))
+
+
 def draw_genes(ax: Axes, places: pd.DataFrame, colors: Any, areas: Any) -> None:
     ax.scatter(places["x"], places["y"], areas, colors, edgecolors=INK, linewidths=0.4, zorder=3)
     ax.set(xlim=(-1.15, 1.15), ylim=(-1.15, 1.15))

@@ -3,16 +3,19 @@
 import math
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from genewire.model.results.edges import Network
 from genewire.model.results.modules import Modules
-from genewire.report.module_styles import module_styles
+from genewire.report.module_styles import ModuleStyle, module_styles
 from genewire.report.names import symbols
 
 MOST_ROWS = 50_000
 """Keeps the page under 10 MB."""
 
+_SET_ASIDE = -1
+_OF_GENES = ("gene", "symbol", "module", "kme", "connectivity", "conformity")
 _TITLES = {"kme": "kME"}
 _WORDS: dict[str, dict[int, str]] = {
     "sign": {1: "positive", -1: "negative", 0: ""},
@@ -23,22 +26,21 @@ Column = dict[str, Any]
 
 
 def gene_listing(result: Modules) -> list[Column]:
-    """By module, hubs first, and the unassigned genes last."""
-    genes = result.modules.drop(columns=["color", "leaf", "unmerged"], errors="ignore")
-    genes = genes.dropna(axis=1, how="all")
-    genes = genes.assign(rest=genes["module"] == 0).reset_index()
-    genes = genes.sort_values(["rest", "module", "connectivity"], ascending=[True, True, False])
-    genes = genes.drop(columns="rest").head(MOST_ROWS)
-    styles = module_styles(result)
+    """By module with hubs first, then the unassigned genes, then those that were set aside."""
+    genes = result.modules.reset_index()
+    genes["module"] = genes["module"].mask(genes["leaf"].isna(), _SET_ASIDE)
+    order = np.lexsort((-genes["connectivity"], genes["module"].abs(), genes["module"] <= 0))
+    genes = genes.iloc[order[:MOST_ROWS]].dropna(axis=1, how="all")
+    styles = module_styles(result) | {_SET_ASIDE: ModuleStyle("set aside", "#ffffff")}
     codes, labels = pd.factorize(genes["module"])
     module = {
         "title": "Module",
-        "searched": True,
         "values": codes.tolist(),
         "names": [styles[label].name for label in labels],
         "colors": [styles[label].color for label in labels],
+        "searched": True,
     }
-    return [module if name == "module" else _column(genes[name]) for name in genes]
+    return [module if n == "module" else _column(genes[n]) for n in _OF_GENES if n in genes]
 
 
 def edge_listing(result: Network) -> list[Column]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import fields
+from numbers import Real
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -29,6 +30,8 @@ _PREPARATION = {
     "top_genes": "The {:,} most varying genes were selected.",
     "most_connected": "Modules were sought among the {:,} most connected genes.",
 }
+_TOLD = {"power", "threshold", "network_type", "tree_cut", "deep_split", "min_module_size"}
+_DEFAULT_METHOD = "genewire's default method, ridge regression of each gene on its regulators"
 
 
 class Paragraph(NamedTuple):
@@ -72,12 +75,11 @@ class _Account:
                 yield sentence.format(", ".join(value) if isinstance(value, list) else value)
 
     def network(self) -> Iterator[str]:
-        result, given = self.result, self.given
-        if not isinstance(result, Modules) or result.eigengenes is None:
+        given = self.given
+        if "concepts" not in self.tables or given.get("network"):
             return
-        rule = f"cut at {given['threshold']}"
-        if result.power is not None:
-            rule = f"raised to the power {result.power:g}"
+        power = self.decided.get("power", given["power"])
+        rule = f"raised to the power {power:g}" if power else f"cut at {given['threshold']:g}"
         yield (
             f"A co-expression network ({given['network_type']}) was built from "
             f"{self.measure(given.get('measure'))}, {rule}{self.cite('wgcna')}."
@@ -104,6 +106,16 @@ class _Account:
                 f"modules whose eigengenes correlated at {1 - options.merge_height:g} or more "
                 "were merged."
             )
+        if self.decided.get("chance_modules"):
+            yield "Modules that chance alone could explain were dissolved."
+        told = _TOLD | ({"cut_height"} if options.tree_cut == "fixed" else set())
+        changed = {
+            f.name: value
+            for f in fields(options)
+            if (value := getattr(options, f.name)) != f.default and f.name not in told
+        }
+        if changed:
+            yield f"Other settings differed from the defaults: {_listed(changed)}."
 
     def interpretation(self) -> Iterator[str]:
         if "concepts" in self.tables:
@@ -117,6 +129,8 @@ class _Account:
                 f"in the linear model {formula}" if formula else "one at a time, by linear models"
             )
             yield f"Module eigengenes were tested against sample traits {model}."
+            if subject := self.decided.get("subject"):
+                yield f"Repeated samples were allowed for by a random intercept for {subject}."
         if "enrichment" in self.tables:
             yield (
                 f"Gene sets with at least {self.given['min_set_size']} analysed genes were tested "
@@ -130,23 +144,27 @@ class _Account:
             return
         name, *measures = self.decided["method"]
         method = METHODS[name]
-        values = {p: self.decided.get(p, self.given.get(p)) for p in method.parameters}
-        values = {"θ": self.decided.get("theta")} | {
-            p: v for p, v in values.items() if p not in self.result.record.inputs
-        }
-        used = ", ".join(
-            name.replace("_", " ") + ("" if value is True else f" {value}")
-            for name, value in values.items()
-            if value and isinstance(value, str | int | float)
-        )
+        values = {p: self.decided.get(p, self.given.get(p)) for p in ("theta", *method.parameters)}
+        files = values.keys() & self.result.record.inputs
+        used = _listed({p: p in files or value for p, value in values.items() if value})
+        title = _DEFAULT_METHOD if name == "auto" else method.title
         regulators = self.decided.get("regulators")
         yield (
-            f"Edges were inferred by {method.title}{self.cite(name)}"
+            f"Edges were inferred by {title}{self.cite(name)}"
             + "".join(f" on {self.measure(measure)}" for measure in measures)
             + (f" ({used})" if used else "")
             + (f", with {regulators['found']:,} candidate regulators" if regulators else "")
             + f", and {len(self.tables['edges']):,} were kept."
         )
+
+
+def _listed(values: dict[str, object]) -> str:
+    """``deep split 2, segments``: what is not a plain value is only named."""
+    return ", ".join(
+        name.replace("_", " ")
+        + (f" {value}" if value is not True and isinstance(value, str | Real) else "")
+        for name, value in values.items()
+    )
 
 
 def paragraph(result: Result) -> Paragraph:

@@ -44,7 +44,7 @@ def comparison(result: Evaluation, ax: Axes, *, show: str = "both", top: int = 2
         graphs.draw_links(ax, places, links, label=f"{name} ({count})", **look)
         if result.directed:
             graphs.draw_arrowheads(ax, places, links, color)
-    graphs.draw_genes(ax, places, FAINT, 1200 / (10 + len(places) ** 0.7))
+    graphs.draw_genes(ax, places, FAINT, graphs.gene_area(places))
     graphs.name_some_genes(ax, places, edges, {})
     ax.legend(loc="lower center", ncols=3, frameon=False, fontsize=8.5)
     ax.set_ylim(bottom=-1.3)

@@ -18,7 +18,7 @@ from genewire.report.text import name_ticks
 _MOST_NAMED_SAMPLES = 50
 
 
-@figure("soft_threshold")
+@figure("soft_threshold", "tree")
 def power(result: Modules, ax: Axes) -> None:
     """The scale-free fit of each candidate power, with the power that was used."""
     assert result.soft_threshold is not None
@@ -27,7 +27,7 @@ def power(result: Modules, ax: Axes) -> None:
     ax.set(ylabel="Scale-free fit (signed R²)", ylim=(min(0, ax.get_ylim()[0]), 1.04))
 
 
-@figure("soft_threshold")
+@figure("soft_threshold", "tree")
 def mean_connectivity(result: Modules, ax: Axes) -> None:
     """The mean connectivity at each candidate power, with the power that was used."""
     assert result.soft_threshold is not None
@@ -108,7 +108,7 @@ def _eigengenes_size(result: Modules) -> Inches:
     return WIDE[0], 1.5 + 0.17 * len(result.concepts)
 
 
-@figure("eigengenes", size=_eigengenes_size, margins="fitted")
+@figure("eigengenes", "concepts", size=_eigengenes_size, margins="fitted")
 def eigengenes(result: Modules, ax: Axes) -> None:
     """Each module's eigengene over the samples, which are in input order."""
     assert result.eigengenes is not None

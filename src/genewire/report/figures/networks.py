@@ -60,7 +60,9 @@ def network(result: Network, ax: Axes, *, top: int = 200) -> None:
     fill = [FAINT]
     if isinstance(result, Modules):
         fill = module_colors(result, result.modules["module"].reindex(places.index, fill_value=0))
-    graphs.draw_genes(ax, places, fill, 16 * graphs.degrees(edges)[places.index] ** 0.7)
+    graphs.draw_genes(
+        ax, places, fill, graphs.gene_area(places) * graphs.degrees(edges)[places.index] ** 0.5
+    )
     graphs.name_some_genes(ax, places, edges, symbols(result))
 
 

@@ -119,7 +119,7 @@ def traits(result: Interpretation, ax: Axes) -> None:
         columns.tolist(), rows.tolist(), tests["cor"], tests["fdr"], strict=True
     ):
         stars = next((stars for stars, limit in _STARS.items() if fdr < limit), "")
-        if text := (f"{cor:.2f}".replace("-", "−") if numbered and pd.notna(cor) else "") + stars:
+        if text := (f"{cor:z.2f}".replace("-", "−") if numbered and pd.notna(cor) else "") + stars:
             color = "white" if abs(cor) > 0.6 else INK if stars else MUTED
             ax.text(x, y, text, ha="center", va="center", size=7.5, color=color, in_layout=False)
     styles = module_styles(result)

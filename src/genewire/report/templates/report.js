@@ -10,9 +10,15 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+function shown(number) {
+  if (number === null) return "—";
+  const text = Math.abs(number) < 999 ? number.toPrecision(3) : number.toLocaleString("en");
+  return text.replaceAll("-", "−");
+}
+
 function cell(column, row) {
   const value = column.values[row];
-  if (!column.names) return element("td", { className: "n" }, value?.toPrecision(3) ?? "—");
+  if (!column.names) return element("td", { className: "n" }, shown(value));
   if (!column.colors) return element("td", {}, column.names[value]);
   const swatch = element("i", { style: `background:${column.colors[value]}` });
   return element("td", {}, element("span", { className: "module" }, swatch, column.names[value]));
