@@ -107,3 +107,9 @@ def test_a_full_disk_leaves_nothing_behind(table, tmp_path, monkeypatch, folder)
     with pytest.raises(gw.GenewireError, match="No space left"):
         gw.find_modules(table, output=tmp_path / folder, power=2)
     assert (contents(tmp_path), set(tmp_path.rglob("*"))) == before
+
+
+def test_concepts_do_not_spoil_the_modules_that_they_describe(table, tmp_path):
+    gw.find_modules(table, output=tmp_path)
+    with pytest.raises(gw.GenewireError, match="part of it would be replaced"):
+        gw.network_concepts(table, modules=tmp_path / "modules.tsv", power=2, output=tmp_path)

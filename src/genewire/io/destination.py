@@ -57,8 +57,8 @@ class Destination:
         self._views = {prefix + name: write for name, write in views.items()}
         names = [*self._files.values(), *self._views]
         self._folder = Folder(manifest.parent, manifest.name, names, inputs)
-        if not main and self._folder.is_input("."):
-            _require_same_kind(manifest, kind)
+        if not main:
+            self._protect_source(kind)
 
     def save(self, result: Result, engine: Engine) -> None:
         with self._folder.writing() as staged:
@@ -75,6 +75,18 @@ class Destination:
             earlier = read_manifest(self._folder.manifest)
             outdated = self._outdated(earlier)
             write_manifest(staged / self._folder.manifest.name, run, earlier, outdated)
+
+    def _protect_source(self, kind: type[Result]) -> None:
+        """A result that is read may be renewed in its folder, but not spoilt by another kind."""
+        earlier, is_input = read_manifest(self._folder.manifest) or {}, self._folder.is_input
+        if "result" not in earlier or earlier["result"]["kind"] == kind.__name__:
+            return
+        outputs = earlier["outputs"].keys()
+        if is_input(".") or (outputs & self._files.values() and any(map(is_input, outputs))):
+            raise GenewireError(
+                f"The result in {self._folder.path} is an input, and part of it would be replaced. "
+                "Choose another output, such as a folder inside it."
+            )
 
     def _outdated(self, earlier: Manifest | None) -> set[str]:
         """Earlier files that would pass for this run's: its kind's tables, and views of them."""
@@ -109,16 +121,6 @@ def _write(result: Result, table: pd.DataFrame, path: Path, engine: Engine) -> S
     if isinstance(result, Association) and table is result.matrix:
         return {"file": path.name} | write_matrix(table, path, engine)
     return {"file": path.name} | write_table(table, path)
-
-
-def _require_same_kind(manifest: Path, kind: type[Result]) -> None:
-    """A result that is read may be renewed in its folder, but not displaced by another kind."""
-    stored = (read_manifest(manifest) or {}).get("result")
-    if stored and stored["kind"] != kind.__name__:
-        raise GenewireError(
-            f"{manifest.parent} is an input, and its {MANIFEST_NAME} would be replaced. Choose "
-            "another output, such as a folder inside it."
-        )
 
 
 def _check_suffix(path: Path, kind: type[Result]) -> None:

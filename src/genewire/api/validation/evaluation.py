@@ -58,9 +58,8 @@ def evaluate(edges: Edges, truth: "Edges | None", options: EvaluateOptions) -> E
             rows, tables = _against_truth(aligned, journal)
             if sets is not None:
                 rows |= _common_set_share(aligned, sets, journal)
-            rows = (
-                {"edges": (len(aligned.edges), np.nan)} | rows | _power_laws(aligned, network.edges)
-            )
+            rows |= _power_laws(aligned, network.edges)
+        rows = {"edges": (len(aligned.edges), np.nan)} | rows
         metrics = pd.DataFrame(rows, ["value", "chance"], dtype=float).T.rename_axis("metric")
         return job.finish(metrics=metrics, directed=aligned.directed, **tables)
 

@@ -85,7 +85,9 @@ def _by_gene(graph: Graph, genes: pd.Index[str]) -> pd.DataFrame:
     if "module" not in table:
         return table
     modules, colors = table["module"].fillna(0).astype(np.int64), table["color"].fillna("grey")
-    return table.assign(module=modules.array, color=pd.Categorical(colors))
+    table = table.assign(module=modules.array, color=colors.array)
+    # In h5ad, text can have gaps only as categories.
+    return table.astype({name: "category" for name in table if table[name].dtype.kind == "O"})
 
 
 def _extra(library: str) -> Any:
