@@ -152,12 +152,12 @@ def test_modules_that_the_user_named_have_no_unassigned_genes_to_report(table, t
 
 
 def test_a_finding_says_when_genes_run_against_their_module(study):
-    genes = study.modules.copy()
+    genes = study.modules.assign(kme=0.9)
+    assert "though" not in list(findings.of(replace(study, modules=genes)))[1].detail
     genes.loc[genes.index[genes["module"] == 2][:10], "kme"] = -0.9
     share = 10 / (genes["module"] == 2).sum()
     told = list(findings.of(replace(study, modules=genes)))[1].detail
     assert f"though {share:.0%} of its genes go the other way" in told
-    assert "though" not in list(findings.of(study))[1].detail
 
 
 def test_genes_set_aside_are_listed_last_and_not_as_unassigned(table):
