@@ -118,12 +118,15 @@ def test_the_methods_give_the_parameters_and_cite_each_source_once(study):
 
 
 def test_a_network_alone_has_only_its_sections_and_hides_folders(table, tmp_path):
-    table.to_csv(tmp_path / "table.csv")
-    network = gw.infer(tmp_path / "table.csv", method="dcntc")
+    (folder := tmp_path / "my private data").mkdir()
+    table.to_csv(folder / "table.csv")
+    table.T.iloc[1:, :1].to_csv(folder / "traits.csv")
+    network = gw.infer(folder / "table.csv", samples=folder / "traits.csv", method="dcntc")
     sections = sections_of(network, tmp_path)
     assert list(sections) == ["findings", "network", "edges", "methods"]
     assert "table.csv" in sections["methods"]
-    assert str(tmp_path) not in (tmp_path / "report.html").read_text("utf-8")
+    assert "Not in traits.csv" in sections["findings"]
+    assert "private" not in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_a_study_that_found_nothing_says_so(tmp_path):

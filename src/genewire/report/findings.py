@@ -65,8 +65,8 @@ def _of_modules(result: Concepts) -> Finding:
     return Finding(
         f"{sizes.sum():,} of {genes:,} genes ({sizes.sum() / genes:.0%}) fall into "
         f"{counted(len(sizes), 'module')}.",
-        f"A module is a group of closely linked genes, and here it has {span}{sizes.max():,} "
-        f"of them. The largest is module {module_styles(result)[sizes.idxmax()].name}.",
+        f"A module is a group of closely linked genes, here {span}{sizes.max():,} of them. "
+        f"The largest is module {module_styles(result)[sizes.idxmax()].name}.",
         "modules",
     )
 

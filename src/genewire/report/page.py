@@ -63,6 +63,7 @@ def _templates(result: Result) -> Environment:
     templates.filters.update(number=listings.number, counted=counted, a_few=a_few)
     templates.globals.update(
         result=result,
+        decisions=names.without_folders(result.record),
         tables=result.tables,
         styles=module_styles(result) if isinstance(result, Concepts) else {},
         significant=SIGNIFICANT,
