@@ -7,6 +7,7 @@ from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score
 
 import genewire as gw
+from genewire.association.catalogue import MEASURES
 from genewire.model.record import Journal
 from genewire.modules.eigengenes import eigengene
 from genewire.modules.imputation import impute
@@ -153,10 +154,15 @@ def test_power_choice(fit, samples, network_type, power):
     assert choose_power(scan, samples, network_type, Journal()) == power
 
 
-@pytest.mark.parametrize("options", [{}, {"measure": "dcor"}, {"threshold": 0.5}], ids=str)
+@pytest.mark.parametrize(
+    "options", [{"threshold": 0.5}, *({"measure": m} for m in MEASURES)], ids=str
+)
 def test_planted_modules_are_recovered(example, options):
     found = gw.find_modules(example.expression, **options).modules["module"]
-    assert (found == example.modules).mean() > 0.9
+    agrees = found == example.modules
+    assert agrees[example.modules > 0].mean() > 0.9
+    if options != {"measure": "mi-binned"}:  # which is so high for noise that noise joins modules
+        assert agrees.mean() > 0.9
 
 
 @pytest.mark.parametrize("loadings", [(0.4, 0.8), (0.5, 0.7), (0.6, 0.95)])

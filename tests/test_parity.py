@@ -159,7 +159,7 @@ def test_reference_tree_cuts(case):
 def test_reference_traits(case):
     *_, result, reference = case
     ours = result.traits.set_index(["module", "trait"])[["n", "cor", "p"]]
-    theirs = reference("module_trait.tsv.gz", index_col=[0, 1]).drop(0)
+    theirs = reference("module_trait.tsv.gz", index_col=[0, 1]).drop(0, level="module")
     assert len(ours) == len(theirs)
     np.testing.assert_allclose(ours.loc[theirs.index], theirs[ours.columns], rtol=1e-5)
 

@@ -21,8 +21,8 @@ _RELATIONSHIPS = (
 )
 """The observation, the table that it is read from, and the two columns that should agree."""
 
-_COLUMNS = ("observation", "level", "observed", "expected", "points", "mean_observed")
-_FIT_COLUMNS = ("mean_expected", "r_squared", "r_squared_given_size")
+_COLUMNS = ("observation", "level", "observed", "expected", "points")
+_FIT_COLUMNS = ("mean_observed", "mean_expected", "r_squared", "r_squared_given_size")
 
 
 def observations(
@@ -32,7 +32,7 @@ def observations(
     is_module, factorizability = by_module.index != 0, by_module["factorizability"]
     groups = {"module": factorizability[is_module], "unassigned": factorizability[~is_module]}
     rows: list[tuple[object, ...]] = [
-        (1, level, "factorizability", None, group.count(), group.mean())
+        (1, level, "factorizability", None, group.count(), group.mean(), *[np.nan] * 3)
         for level, group in groups.items()
     ]
     tables = {"module": by_module.reset_index(), "gene": by_gene, "pair": by_pair}
