@@ -27,7 +27,7 @@ def infer(case: Case, method: str, **options: object) -> pd.DataFrame:
         edges = boosted_edges(case)
         return edges if options.get("all") else edges.nlargest(len(case.expression), "weight")
     extras = case.extras if method == "auto" else {}
-    given = {"regulators": case.regulators, "genes_in": "rows", "quiet": True}
+    given = {"regulators": case.regulators, "genes_in": "rows"}
     return gw.infer(case.expression, method=method, **given, **extras, **options).edges
 
 

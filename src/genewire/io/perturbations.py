@@ -27,8 +27,10 @@ class Perturbations(NamedTuple):
 def read_perturbations(source: object) -> Perturbations:
     """Read a path or a DataFrame. Without a header, the columns are the sample and the gene."""
     if isinstance(source, pd.DataFrame):
-        cells, name = as_text(source.reset_index(allow_duplicates=True)), "--perturbations"
-        cells = cells.set_axis([str(source.index.name or ""), *map(str, source.columns)], axis=1)
+        frame, name = source.rename(columns=str), "--perturbations"
+        if not frame.index.equals(pd.RangeIndex(len(frame))):
+            frame = frame.reset_index(names=str(frame.index.name or ""), allow_duplicates=True)
+        cells = as_text(frame).set_axis(frame.columns, axis=1)
     elif isinstance(source, str | PathLike):
         cells, name = read_frame(Path(source), SAMPLE_LABEL | GENE_LABEL | _PERTURBED), str(source)
     else:
