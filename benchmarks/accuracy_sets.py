@@ -113,7 +113,7 @@ def subtilis(timed: bool = False) -> Case:
     known = _read("bsubtilis/gold_standard.tsv.gz").stack()
     truth = known[known != 0].index.to_frame(name=["target", "source"])
     regulators = table.index.intersection(_read("bsubtilis/tf_names.tsv", header=None)[0])
-    samples = _read("bsubtilis/meta_data.tsv")
+    samples = _read("bsubtilis/meta_data.tsv").drop_duplicates("condName")
     series = (samples["prevCol"] != samples["condName"].shift()).cumsum()
     extras = _in_series(samples["condName"], series) if timed else {}
     return Case(table, truth, list(regulators), extras)

@@ -56,11 +56,15 @@ def test_noise_gives_next_to_no_edges(draw):
 def test_confidence_bounds_the_share_of_chance_edges():
     values = np.random.default_rng(0).normal(size=(1020, 60))
     values[20:520] += 0.5 * values[np.arange(500) % 20]
-    table = frame(values).rename(index=lambda name: int(name[1:]))
-    edges = infer(table, regulators=range(20), all=True).edges.query("confidence >= 0.8")
-    source, target = edges["source"].astype(int), edges["target"].astype(int)
+    table = frame(values)
+    edges = infer(table, regulators=table.index[:20], all=True).edges.query("confidence >= 0.8")
+    source, target = (edges[end].str[1:].astype(int) for end in ("source", "target"))
     assert len(edges) > 200
     assert 0.1 < 1 - ((source == target % 20) & target.between(20, 519)).mean() < 0.25
+
+
+def test_few_samples_of_genes_that_all_move_together_still_give_edges():
+    assert len(infer(frame(correlated(400, 16))).edges) > 300
 
 
 def test_top_takes_the_better_orientation_of_the_best_pairs():

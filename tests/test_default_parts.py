@@ -18,7 +18,12 @@ from genewire.inference.default.profiles import (
     response_curves,
     unit,
 )
-from genewire.inference.default.ridge import NO_REGULATOR, Ridge, choose_penalty
+from genewire.inference.default.ridge import (
+    NO_REGULATOR,
+    Ridge,
+    choose_penalty,
+    squared_correlations,
+)
 from support import correlated
 
 
@@ -81,10 +86,10 @@ def test_ridge_is_one_regression_for_each_target(count, engine):
 def test_the_penalty_grows_with_the_noise(noise, factor):
     regulators, errors = np.random.default_rng(0).normal(size=(2, 50, 4000))
     targets, weights = regulators + noise * errors, even_weights(4000)
-    curves, own = response_curves(regulators, weights, False), np.full(50, NO_REGULATOR)
-    found = choose_penalty(curves, unit(targets, weights), own)
+    curves, own = unit(regulators, weights), np.full(50, NO_REGULATOR)
+    found = choose_penalty(squared_correlations(curves, unit(targets, weights), own))
     assert found == pytest.approx(2.5 * factor, rel=0.05)
-    assert choose_penalty(curves, unit(regulators, weights), np.arange(50)) == pytest.approx(20)
+    assert choose_penalty(squared_correlations(curves, curves, np.arange(50))) == pytest.approx(20)
 
 
 def test_copies_of_a_sample_weigh_less_but_a_stray_one_cannot_dominate(engine):
@@ -133,5 +138,5 @@ def test_confidence_is_one_less_the_q_value(observed, shuffled):
     rates = {x: ((shuffled >= x).sum() + 1) / 4 / (observed >= x).sum() for x in observed}
     expected = [1 - min(1, *(rate for y, rate in rates.items() if y <= x)) for x in observed]
     np.testing.assert_allclose(confidence.at(observed), expected, atol=1e-12)
-    passed = observed >= confidence.least_strength(0.9)
+    passed = observed >= confidence.least_support(0.9)
     assert passed.tolist() == (confidence.at(observed) >= 0.9).tolist()

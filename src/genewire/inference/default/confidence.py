@@ -24,12 +24,12 @@ def count_shuffles(genes: int) -> int:
     return min(_MOST_SHUFFLES, -(-_SHUFFLED_TARGETS // genes))
 
 
-def histogram(strengths: Singles) -> Ints:
-    return np.bincount(_bins(strengths).ravel(), minlength=BINS)
+def histogram(support: Singles) -> Ints:
+    return np.bincount(_bins(support).ravel(), minlength=BINS)
 
 
 def shuffled_histogram(evidence: Evidence, rows: Floats, seed: tuple[int, ...]) -> Ints:
-    """The strengths that these targets reach when each is shuffled, over all shuffles.
+    """The support that these targets reach when each is shuffled, over all shuffles.
 
     Shuffled outliers land in some regulator's extreme sample, and look like the response to a
     knockout. They stay, unless the table shows that outliers are shared and so are not noise.
@@ -38,13 +38,15 @@ def shuffled_histogram(evidence: Evidence, rows: Floats, seed: tuple[int, ...]) 
     pool = normal_scores(rows) if evidence.samples.share_outliers else rows
     unlisted = np.full(len(rows), NO_REGULATOR)
     for _ in range(count_shuffles(len(evidence.values))):
-        counts += histogram(evidence.strengths(random.permuted(pool, axis=1), unlisted).signed)
+        shuffled = random.permuted(pool, axis=1)
+        strengths = evidence.strengths(shuffled, unlisted).signed
+        counts += histogram(evidence.support(shuffled, unlisted, strengths))
     return counts
 
 
 @dataclass(frozen=True)
 class Confidence:
-    """For each bin of strength, 1 − q: q is the least false discovery rate of a list holding it."""
+    """For each bin of support, 1 − q: q is the least false discovery rate of a list holding it."""
 
     by_bin: Floats
 
@@ -54,17 +56,17 @@ class Confidence:
         rates = np.minimum(1, (by_chance + 1) / shuffles / np.maximum(found, 1))
         return cls(1 - np.minimum.accumulate(np.where(found > 0, rates, 1)))
 
-    def at(self, strengths: Singles) -> Floats:
-        return self.by_bin[_bins(strengths)]
+    def at(self, support: Singles) -> Floats:
+        return self.by_bin[_bins(support)]
 
-    def least_strength(self, confidence: float) -> np.float32:
-        """The weakest strength that has this confidence; infinite if none has."""
+    def least_support(self, confidence: float) -> np.float32:
+        """The least support that has this confidence; infinite if none has."""
         first = np.searchsorted(self.by_bin, confidence)
         if first == BINS:
             return np.float32(np.inf)
         return np.int32(first << _DROPPED_BITS).view(np.float32)
 
 
-def _bins(strengths: Singles) -> Ints:
+def _bins(support: Singles) -> Ints:
     """Positive floats sort as their bits do."""
-    return np.right_shift(np.abs(strengths).view(np.int32), _DROPPED_BITS, dtype=np.int64)
+    return np.right_shift(support.view(np.int32), _DROPPED_BITS, dtype=np.int64)

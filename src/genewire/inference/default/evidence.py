@@ -16,7 +16,12 @@ from genewire.inference.default.profiles import (
     response_curves,
     unit,
 )
-from genewire.inference.default.ridge import NO_REGULATOR, Ridge, choose_penalty
+from genewire.inference.default.ridge import (
+    NO_REGULATOR,
+    Ridge,
+    choose_penalty,
+    squared_correlations,
+)
 from genewire.inference.default.samples import Samples, survey_samples
 from genewire.inference.problem import Problem
 from genewire.model.arrays import Floats, Ints, Singles
@@ -43,12 +48,16 @@ class Strengths(NamedTuple):
 
 @dataclass(frozen=True)
 class Evidence:
-    """The fitted regressions. `places` gives each gene's row among the `regulators`."""
+    """The fitted regressions.
+
+    `places` gives each gene's row among the `regulators`, and `curves` their first response curve.
+    """
 
     values: Floats
     regulators: Ints
     places: Ints
     samples: Samples
+    curves: Singles
     penalty: float
     levels: Ridge
     steps: Steps
@@ -66,15 +75,17 @@ class Evidence:
         samples = survey_samples(values, problem.options.seed, engine)
         now = _Regressors(values, regulators, slice(None), samples.weights, samples.has_zero)
         curves, probes = _all_curves(now, engine), slice(None, None, -(-genes // _PROBES))
-        targets = unit(filled(values[probes]), samples.weights)
-        penalty = choose_penalty(curves, targets, places[probes])
+        first, targets = curves[:, 0].copy(), unit(filled(values[probes]), samples.weights)
+        penalty = choose_penalty(squared_correlations(first, targets, places[probes]))
         levels, changes, knockouts = Ridge.fit(curves, penalty, engine), None, None
         if timed:
             before = now._replace(columns=steps.earlier, weights=even_weights(len(steps.earlier)))
             changes = Ridge.fit(_all_curves(before, engine), penalty, engine)
         if len(problem.perturbed[0]):
             knockouts = Knockouts.of(*problem.perturbed, count)
-        return cls(values, regulators, places, samples, penalty, levels, steps, changes, knockouts)
+        return cls(
+            values, regulators, places, samples, first, penalty, levels, steps, changes, knockouts
+        )
 
     def targets(self, batch: slice) -> Floats:
         rows = filled(self.values[batch])
@@ -98,6 +109,20 @@ class Evidence:
             strengths[perturbed] *= np.sqrt((1 + responses) / 2)
             strengths[perturbed] += responses / _CURVES
         return Strengths(np.copysign(strengths, signs, out=strengths), lengths)
+
+    def support(self, rows: Floats, own: Ints, strengths: Singles) -> Singles:
+        """What confidence rests on: the strength or, if more, the plain correlation's evidence.
+
+        Regulators that move together share their strength, which leaves each less than noise has.
+        """
+        plain = self.plain(rows, own)
+        return np.maximum(plain, np.abs(strengths), out=plain)
+
+    def plain(self, rows: Floats, own: Ints) -> Singles:
+        """Regulators × targets: the squared z-score of the correlation with the first curve."""
+        squares = squared_correlations(self.curves, unit(rows, self.samples.weights), own)
+        squares *= self.samples.effective
+        return squares
 
     def precedence(self, rows: Floats, own: Ints) -> Singles:
         """Regulators × targets: the squared z-score of the evidence that has a direction."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from genewire.inference.default.chosen import describe
 from genewire.inference.default.confidence import (
     BINS,
     Confidence,
@@ -11,7 +12,6 @@ from genewire.inference.default.confidence import (
     histogram,
     shuffled_histogram,
 )
-from genewire.inference.default.direction import shown_to_lead
 from genewire.inference.default.evidence import Evidence
 from genewire.inference.default.profiles import batches
 from genewire.inference.edges import Edges
@@ -54,20 +54,21 @@ def solve(problem: Problem) -> Edges:
     cut, least = choose_cut(problem, cuts_itself=True), np.float32(0)
     is_default = not (options.top or options.all or options.edge_threshold is not None)
     if is_default:
-        least = confidence.least_strength(_CONFIDENCE)
+        least = confidence.least_support(_CONFIDENCE)
         cut = Cut(max(1, int((strongest >= least).sum())), cut.floor)
     shared, parts = (evidence, scales, least), batches(len(problem.values))
     entries = select(_weigh, shared, parts, room_for_both(cut), engine, "Choosing edges")
     rows, cols, scores = entries
     hubs = scales.hubs[(scores < 0).astype(int), rows]
-    strengths = np.maximum(np.abs(scores) * scales.lengths[cols] / hubs, least)
+    plain, leads = describe(evidence, entries, engine)
+    support = np.maximum(np.abs(scores) * scales.lengths[cols] / hubs, plain)
     edges = Edges(
         source=evidence.regulators[rows],
         target=cols,
         weight=np.abs(scores),
         sign=np.sign(scores).astype(np.int64),
-        directed=shown_to_lead(evidence, entries, problem),
-        confidence=confidence.at(strengths),
+        directed=leads,
+        confidence=confidence.at(np.maximum(support, least)),  # whatever the rounding
     )
     edges = finish(edges, cut, problem)
     if is_default:
@@ -76,7 +77,7 @@ def solve(problem: Problem) -> Edges:
 
 
 def _survey(evidence: Evidence, problem: Problem) -> tuple[_Scales, Confidence, Singles]:
-    """The first pass. Its last value is each target's greatest strength."""
+    """The first pass. Its last value is each target's greatest support."""
     engine, genes = problem.engine, len(problem.values)
     leading = np.zeros((2, len(evidence.regulators), _HUB_TARGETS), np.float32)
     lengths, strongest = np.empty((2, genes), np.float32)
@@ -94,14 +95,14 @@ def _survey(evidence: Evidence, problem: Problem) -> tuple[_Scales, Confidence, 
 
 def _summarise(shared: tuple[Evidence, int], batch: slice) -> _Summary:
     evidence, seed = shared
-    rows = evidence.targets(batch)
-    signed, lengths = evidence.strengths(rows, evidence.places[batch])
-    shares = signed / lengths
+    rows, own = evidence.targets(batch), evidence.places[batch]
+    signed, lengths = evidence.strengths(rows, own)
+    support, shares = evidence.support(rows, own, signed), signed / lengths
     return _Summary(
         leading=_best_few(np.stack([shares, -shares])),
         lengths=lengths,
-        strongest=np.abs(signed).max(axis=0),
-        observed=histogram(signed),
+        strongest=support.max(axis=0),
+        observed=histogram(support),
         shuffled=shuffled_histogram(evidence, rows, (seed, batch.start)),
     )
 
@@ -112,8 +113,10 @@ def _best_few(shares: Singles) -> Singles:
 
 def _weigh(shared: tuple[Evidence, _Scales, np.float32], item: tuple[slice, float]) -> Scored:
     (evidence, scales, least), (batch, floor) = shared, item
-    signed, lengths = evidence.strengths(evidence.targets(batch), evidence.places[batch])
-    signed *= np.abs(signed) >= least
+    rows, own = evidence.targets(batch), evidence.places[batch]
+    signed, lengths = evidence.strengths(rows, own)
+    if least:
+        signed *= evidence.support(rows, own, signed) >= least
     signed /= lengths
     signed *= np.where(signed > 0, *scales.hubs[:, :, None])
     return Scored.within(signed, 0, batch.start, floor)

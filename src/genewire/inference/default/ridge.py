@@ -18,13 +18,19 @@ _CLEAN = 0.4
 _MOST_NOISE = 8
 
 
-def choose_penalty(curves: Singles, targets: Singles, own: Ints) -> float:
-    """λ per curve. It grows with the number of candidates, and with the noise in the `targets`."""
-    squares = inner_products(curves[:, 0], targets) ** 2
+def squared_correlations(curves: Singles, targets: Singles, own: Ints) -> Singles:
+    """Regulators × targets; 0 at each target's `own` place among the regulators."""
+    squares = inner_products(curves, targets)
+    squares *= squares
     listed = np.flatnonzero(own != NO_REGULATOR)
     squares[own[listed], listed] = 0
+    return squares
+
+
+def choose_penalty(squares: Singles) -> float:
+    """λ per curve, from `squared_correlations`. It grows with the candidates and with noise."""
     explained = np.clip(np.median(squares.max(axis=0)), _CLEAN / _MOST_NOISE, _CLEAN)
-    return float((2 + len(curves) / 100) * _CLEAN / explained)
+    return float((2 + len(squares) / 100) * _CLEAN / explained)
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ class Ridge:
     @staticmethod
     def nbytes(curves: int, samples: int) -> int:
         """The most that fitting holds, the curves included."""
-        return 12 * curves * samples + 32 * min(curves, samples) ** 2
+        return 14 * curves * samples + 32 * min(curves, samples) ** 2
 
     def coefficients(self, targets: Singles, own: Ints) -> Singles:
         """Regulators × curves × targets. `own` is each target's place among the regulators."""
