@@ -5,16 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from scipy import stats
 
 from genewire.compute.engine import Engine
 from genewire.inference.default import samples
-from genewire.inference.default.confidence import Confidence, histogram
+from genewire.inference.default.confidence import Confidence, histogram, normal_like
 from genewire.inference.default.knockouts import Knockouts
 from genewire.inference.default.profiles import (
     even_weights,
     filled,
-    normal_scores,
     response_curves,
     unit,
 )
@@ -48,9 +46,9 @@ def test_a_constant_row_has_no_correlation_and_a_gap_takes_the_mean():
 
 
 @given(arrays(np.int8, (3, 9), elements=st.integers(0, 4)))
-def test_normal_scores_average_ties(values):
-    expected = stats.norm.ppf(stats.rankdata(values, axis=1) / 10)
-    np.testing.assert_allclose(normal_scores(values.astype(float)), np.sort(expected), atol=1e-12)
+def test_normal_stand_ins_keep_the_ties(values):
+    drawn = normal_like(values.astype(float), np.random.default_rng(0))
+    np.testing.assert_array_equal(np.sign(np.diff(drawn)), np.sign(np.diff(np.sort(values))))
 
 
 @pytest.mark.parametrize("has_zero", [True, False])

@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 
 from genewire.inference.default.evidence import Evidence
-from genewire.inference.default.profiles import normal_scores
 from genewire.inference.default.ridge import NO_REGULATOR
 from genewire.model.arrays import Floats, Ints, Singles
 
@@ -31,17 +30,29 @@ def histogram(support: Singles) -> Ints:
 def shuffled_histogram(evidence: Evidence, rows: Floats, seed: tuple[int, ...]) -> Ints:
     """The support that these targets reach when each is shuffled, over all shuffles.
 
-    Shuffled outliers land in some regulator's extreme sample, and look like the response to a
-    knockout. They stay, unless the table shows that outliers are shared and so are not noise.
+    A shuffled outlier lands in some regulator's extreme sample, and looks like the response to
+    a knockout. So normal values stand in for the targets where outliers are known not to be noise:
+    if there were perturbations, or if genes share their outliers.
     """
     random, counts = np.random.default_rng(seed), np.zeros(BINS, np.int64)
-    pool = normal_scores(rows) if evidence.samples.share_outliers else rows
+    is_signal = evidence.samples.share_outliers or evidence.knockouts is not None
     unlisted = np.full(len(rows), NO_REGULATOR)
     for _ in range(count_shuffles(len(evidence.values))):
-        shuffled = random.permuted(pool, axis=1)
+        shuffled = random.permuted(normal_like(rows, random) if is_signal else rows, axis=1)
         strengths = evidence.strengths(shuffled, unlisted).signed
         counts += histogram(evidence.support(shuffled, unlisted, strengths))
     return counts
+
+
+def normal_like(rows: Floats, random: np.random.Generator) -> Floats:
+    """Sorted normal draws, tied as each row is, so that a rarely seen gene stays one."""
+    ordered, draws = np.sort(rows), np.sort(random.standard_normal(rows.shape))
+    is_first = np.ones(rows.shape, bool)
+    is_first[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
+    starts = np.flatnonzero(is_first)
+    ties = np.diff(starts, append=rows.size)
+    tied: Floats = np.repeat(np.add.reduceat(draws.ravel(), starts) / ties, ties)
+    return tied.reshape(rows.shape)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Genes' values across the samples, in the forms that the regression compares."""
 
 import numpy as np
-from scipy.special import ndtri
 
 from genewire.association.gaps import CONSTANT_SHARE, nonzero
 from genewire.compute.tiles import spans
@@ -56,15 +55,3 @@ def response_curves(rows: Floats, weights: Floats, has_zero: bool) -> Singles:
         rows = rows / nonzero(rows + _HALF_SATURATION * (rows @ weights)[:, None])
     curves = (rows, np.maximum(standard, 0), np.minimum(standard, -1))
     return np.stack([unit(curve, weights) for curve in curves], axis=1)
-
-
-def normal_scores(rows: Floats) -> Floats:
-    """Each row's ranks as normal quantiles, in rising order. Ties share their mean rank."""
-    ordered, samples = np.sort(rows, axis=1), rows.shape[1]
-    is_first = np.ones(rows.shape, bool)
-    is_first[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
-    starts = np.flatnonzero(is_first)
-    ties = np.diff(starts, append=rows.size)
-    ranks = starts % samples + (ties + 1) / 2
-    scores: Floats = np.repeat(ndtri(ranks / (samples + 1)), ties)
-    return scores.reshape(rows.shape)
