@@ -5,6 +5,7 @@ import platform
 import subprocess
 import sys
 import time
+from functools import cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
@@ -64,16 +65,22 @@ def _blas() -> dict[str, str]:
     return next(pool for pool in threadpool_info() if "numpy" in pool["filepath"])
 
 
-def describe_machine() -> str:
+@cache
+def product_rate() -> float:
+    """The machine's best float32 matrix-product rate, in operations a second."""
     matrix = np.ones((3000, 3000), np.float32)
     other, seconds = matrix.copy(), []
     for _ in range(4):
         start = time.perf_counter()
         matrix @ other
         seconds.append(time.perf_counter() - start)
+    return 2 * len(matrix) ** 3 / min(seconds)
+
+
+def describe_machine() -> str:
     blas = _blas()
     return (
         f"{platform.machine()}, {available_cores()} cores, {blas['internal_api']} "
         f"{blas['version']} ({blas.get('architecture')} kernels), "
-        f"{2 * len(matrix) ** 3 / min(seconds) / 1e9:.0f} GFLOP/s in float32"
+        f"{product_rate() / 1e9:.0f} GFLOP/s in float32"
     )

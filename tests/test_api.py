@@ -30,12 +30,6 @@ def test_threads_and_gene_order_change_not_one_bit(gappy, study):
         pd.testing.assert_frame_equal(found.loc[expected.index], expected, check_exact=True)
 
 
-def test_a_small_budget_changes_only_rounding(gappy, study):
-    other = gw.find_modules(gappy, memory="2.2MB")
-    for table in other.tables:
-        pd.testing.assert_frame_equal(getattr(other, table), getattr(study, table), atol=1e-5)
-
-
 @pytest.mark.parametrize("function", [gw.run, gw.find_modules, gw.associate])
 def test_work_beyond_the_budget_is_refused(gappy, function):
     with pytest.raises(gw.GenewireError, match=r"600 genes needs up to .* Raise --memory"):

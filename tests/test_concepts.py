@@ -53,14 +53,18 @@ def test_pairs_and_hub_against_the_definitions(example, found):
     assert module["clustering_expected"] == pytest.approx(spread**2 * s1 / (n * (n - 1)), abs=1e-6)
     assert module["clustering_of_connectivity"] == pytest.approx(s2**2 / s1**3, abs=1e-6)
     whole = naive.concepts(network)
-    assert module["hub_overlap_expected"] == pytest.approx(spread * (whole["centralization"] + whole["density"]), abs=1e-6)
+    assert module["hub_overlap_expected"] == pytest.approx(
+        spread * (whole["centralization"] + whole["density"]), abs=1e-6
+    )
 
 
 def test_observations_against_least_squares(found):
     rows = found.observations.set_index(["observation", "level", "observed"]).sort_index()
     modules = found.concepts.drop(0)
     assert rows.loc[(1, "module"), "mean_observed"].item() == modules["factorizability"].mean()
-    assert rows.loc[(1, "unassigned"), "mean_observed"].item() == found.concepts["factorizability"][0]
+    assert (
+        rows.loc[(1, "unassigned"), "mean_observed"].item() == found.concepts["factorizability"][0]
+    )
     row = rows.loc[3, "module", "hub_overlap"]
     x, y, size = (modules[name] for name in ("hub_overlap_expected", "hub_overlap", "size"))
     residuals = [v - np.polyval(np.polyfit(size, v, 1), size) for v in (x, y)]

@@ -30,9 +30,9 @@ def test_every_measure_and_method_is_described():
 
 def test_every_flag_in_the_manual_exists():
     declared = {flag(field.name) for command in COMMANDS for field in fields(command.options)}
+    declared |= {name.replace("--", "--no-", 1) for name in declared}
     manual = " ".join(text for name, text in PAGES.items() if name != "benchmarks.md")
     assert set(re.findall(r"--[a-z][a-z-]+", manual)) - declared <= {
         "--help",
-        "--no-header",
         "--quiet",
     }

@@ -1,5 +1,7 @@
 import pickle
 import threading
+from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
@@ -11,7 +13,8 @@ import genewire as gw
 from genewire.association.catalogue import DCOR, PEARSON
 from genewire.compute.engine import Engine
 from genewire.compute.resources import parse_size
-from genewire.compute.tiles import Tile, upper_tiles
+from genewire.compute.spilled import Spilled
+from genewire.compute.tiles import Tile, spans, upper_tiles
 from genewire.compute.triangle import Triangle
 from support import as_triangle, correlated, tied_matrices, whole
 
@@ -34,15 +37,21 @@ def test_any_block_of_a_triangle(matrix, data):
     np.testing.assert_array_equal(block, 1 - np.eye(len(matrix))[tile])
 
 
-@given(tied_matrices())
-def test_triangle_arithmetic(matrix):
-    triangle, positions = as_triangle(matrix), np.arange(len(matrix))
+@pytest.mark.parametrize("kind", [Triangle, partial(Spilled, folder=None)], ids=["memory", "disk"])
+@given(matrix=tied_matrices(), height=st.integers(1, 9), width=st.integers(1, 9))
+def test_a_stored_matrix(kind, matrix, height, width):
+    triangle, positions = kind(len(matrix)), np.arange(len(matrix))
+    junk_below = np.triu(matrix, 1) + np.tril(np.ones_like(matrix))
+    for sides in product(spans(len(matrix), height), spans(len(matrix), width)):
+        triangle.put(Tile(*sides), np.ascontiguousarray(junk_below[sides]))
+    np.testing.assert_array_equal(triangle.block(whole(len(matrix))), matrix)
     np.testing.assert_allclose(triangle.times(1.0 * positions), matrix @ positions)
     groups = positions % 2
     np.testing.assert_allclose(triangle.group_sums(groups), np.eye(2)[groups].T @ matrix)
-    for tile in upper_tiles(len(matrix), 5):
-        triangle.add(tile, np.ascontiguousarray(matrix[tile]))
-    np.testing.assert_array_equal(triangle.block(whole(len(matrix))), 2 * matrix)
+    np.testing.assert_array_equal(triangle.row(1), matrix[1])
+    some = positions[::-2]
+    np.testing.assert_array_equal(triangle.between(some, positions), matrix[some])
+    np.testing.assert_array_equal(Triangle.of(triangle).values, as_triangle(matrix).values)
 
 
 def test_values_come_in_order_and_items_are_drawn_lazily():
@@ -76,9 +85,9 @@ def test_blas_is_limited_until_the_last_engine_closes():
 
 def test_a_costly_matrix_is_cached_only_if_it_fits():
     values = correlated()
-    with Engine(memory="1GB") as engine:
+    with Engine(memory="100GB") as engine:
         assert isinstance(engine.cache(DCOR.prepare(values), ""), Triangle)
-        assert not isinstance(engine.cache(DCOR.prepare(values), "", reserve=10**9), Triangle)
+        assert not isinstance(engine.cache(DCOR.prepare(values), "", reserve=10**11), Triangle)
         assert not isinstance(engine.cache(PEARSON.prepare(values), ""), Triangle)
 
 
@@ -93,7 +102,7 @@ def test_memory_sizes(text, size):
 def test_every_task_can_travel_to_another_process(measure, example, monkeypatch):
     """Tasks work on copies of their input, as on a cluster, and leave them unchanged."""
 
-    def remote_map(self, task, shared, items):
+    def remote_map(self, task, shared, items, *limits, **where):
         task, shared = pickle.loads(pickle.dumps((task, shared)))
         for item in items:
             before = pickle.dumps(shared)

@@ -56,7 +56,9 @@ def test_complexes_are_found_and_described_by_their_overlap(matrix, tmp_path):
     for name, expected in naive.concepts(symmetric(naive.overlap(matrix))[inside]).items():
         assert result.concepts.loc[1, name] == pytest.approx(expected, abs=1e-6)
     direct = gw.network_concepts(network=matrix, modules=tmp_path / "out", concepts_of="adjacency")
-    np.testing.assert_allclose(direct.gene_concepts["connectivity"][labels == 1], matrix[inside].sum(axis=1))
+    np.testing.assert_allclose(
+        direct.gene_concepts["connectivity"][labels == 1], matrix[inside].sum(axis=1)
+    )
 
 
 def test_order_direction_repeats_and_loops_change_nothing(matrix):

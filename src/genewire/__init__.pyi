@@ -12,6 +12,7 @@ from .api.exporting.functions import to_networkx as to_networkx
 from .api.exporting.functions import to_pandas as to_pandas
 from .api.exporting.functions import to_scipy as to_scipy
 from .api.figures.functions import save_figure as save_figure
+from .api.inspection.functions import inspect as inspect
 from .api.modules.functions import find_modules as find_modules
 from .api.modules.functions import network_concepts as network_concepts
 from .api.reading import read as read
@@ -31,6 +32,7 @@ from .model.results.comparison import Preservation as Preservation
 from .model.results.comparison import Stability as Stability
 from .model.results.edges import Association as Association
 from .model.results.edges import Network as Network
+from .model.results.inspection import Inspection as Inspection
 from .model.results.modules import Concepts as Concepts
 from .model.results.modules import Modules as Modules
 from .model.results.study import Study as Study

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from genewire.api.options import JobOptions
+from genewire.compute.checkpoints import Checkpoints, checkpoints_for
 from genewire.compute.engine import Engine
 from genewire.io.destination import Destination, Views
 from genewire.io.manifest import checksum
@@ -33,6 +34,7 @@ class Job(Generic[Kind]):
     destination: Destination | None
     engine: Engine
     journal: Journal
+    checkpoints: Checkpoints
 
     def finish(self, **values: Any) -> Kind:
         """The result with these fields, saved if an output was given."""
@@ -70,15 +72,23 @@ def start(
         role: {"path": str(path.absolute()), "sha256": _digest(path)}
         for role, path in files.items()
     }
-    with Engine(options.threads, options.memory, options.observer) as engine:
-        yield Job(command, kind, options, inputs, destination, engine, Journal(options.observer))
+    journal = Journal(options.observer)
+    engine = Engine(
+        options.threads,
+        options.memory,
+        options.observer,
+        scratch=options.scratch,
+        scheduler=options.scheduler,
+    )
+    with engine, checkpoints_for(options.output, journal) as checkpoints:
+        yield Job(command, kind, options, inputs, destination, engine, journal, checkpoints)
 
 
 def _input_files(arguments: dict[str, object], options: JobOptions) -> dict[str, Path]:
     named = arguments | {
         field.name: getattr(options, field.name)
         for field in fields(options)
-        if type_of(field) is Path and field.name != "output"
+        if type_of(field) is Path and field.name not in ("output", "scratch")
     }
     return {role: Path(path) for role, path in named.items() if isinstance(path, str | PathLike)}
 

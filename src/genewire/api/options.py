@@ -22,6 +22,10 @@ class JobOptions(ComputeOptions):
         None, "Is told of decisions and progress as they happen.", on_command_line=False
     )
 
+    def __getstate__(self) -> dict[str, object]:
+        """Tasks take options to a cluster's workers, where these two have no meaning."""
+        return vars(self) | {"observer": None, "scheduler": None}
+
 
 @dataclass(frozen=True, kw_only=True)
 class DataOptions(PrepareOptions, ReadOptions, JobOptions):

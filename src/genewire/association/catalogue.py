@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,6 +11,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from genewire.compute.tiles import TiledMatrix
     from genewire.model.arrays import Floats
+
+
+def _any_size(samples: int) -> int:
+    return sys.maxsize
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class Measure:
         Whether the values are information, from 0 up. Otherwise their magnitudes are at most 1.
     parameters
         The options that this measure alone reads, which are keywords of `prepare`.
+    largest_tile
+        By number of samples, the side of a block that takes about a second.
     """
 
     name: str
@@ -32,6 +39,7 @@ class Measure:
     signed: bool = False
     in_nats: bool = False
     parameters: tuple[str, ...] = ()
+    largest_tile: Callable[[int], int] = _any_size
 
     def bounded(self) -> Measure:
         """The measure on the scale of a correlation, as an adjacency needs it."""
@@ -67,6 +75,12 @@ def _distance_correlation(values: Floats) -> TiledMatrix:
     return DistanceCorrelation(values)
 
 
+def _dcor_tile(samples: int) -> int:
+    from genewire.association.distance_correlation import largest_tile
+
+    return largest_tile(samples)
+
+
 def _gaussian(correlation: Callable[[Floats], TiledMatrix], values: Floats) -> TiledMatrix:
     from genewire.association.information import GaussianInformation
 
@@ -94,7 +108,7 @@ BICOR = Measure(
     signed=True,
     parameters=("max_p_outliers", "pearson_fallback"),
 )
-DCOR = Measure("dcor", "distance correlation", _distance_correlation)
+DCOR = Measure("dcor", "distance correlation", _distance_correlation, largest_tile=_dcor_tile)
 MI_PEARSON = Measure(
     "mi-pearson", "Gaussian mutual information", partial(_gaussian, _pearson), in_nats=True
 )

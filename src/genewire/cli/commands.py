@@ -6,6 +6,7 @@ from genewire.api.comparison.options import CompareOptions, ConsensusOptions, St
 from genewire.api.edges.options import AssociateOptions, InferOptions
 from genewire.api.exporting.options import ExportOptions
 from genewire.api.figures.options import FigureOptions
+from genewire.api.inspection.options import InspectOptions
 from genewire.api.modules.options import ConceptOptions, FindModulesOptions
 from genewire.api.study.options import RunOptions
 from genewire.api.validation.options import EvaluateOptions, SimulateOptions
@@ -45,6 +46,14 @@ COMMANDS = (
         RunOptions,
         "The whole analysis and its report, into a folder.",
         "expression.csv --regulators tfs.txt -o out",
+    ),
+    Command(
+        "inspect",
+        "inspect",
+        InspectOptions,
+        "What a run would read and decide, and its time and memory.",
+        "expression.csv --regulators tfs.txt",
+        output="optional",
     ),
     Command(
         "associate",

@@ -1,17 +1,24 @@
-"""Runs tile tasks on a thread pool, within a memory budget, and reports progress."""
+"""Runs tile tasks on a thread pool or a cluster, within a memory budget, and reports progress."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
-from typing import Self, TypeVar
+from contextlib import ExitStack, suppress
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, Self, TypeVar
 
 from genewire.compute.blas import single_threaded_blas
-from genewire.compute.resources import available_cores, available_memory, format_size, parse_size
+from genewire.compute.budget import Budget
+from genewire.compute.cluster import Cluster
+from genewire.compute.resources import available_cores
+from genewire.compute.scratch import StaysLocalError, require_disk, scratch_folder
+from genewire.compute.spilled import Spilled
+from genewire.compute.stored import Stored
 from genewire.compute.tiles import Tile, TiledMatrix, spans, upper_tiles
 from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Singles
-from genewire.model.errors import GenewireError
 from genewire.model.record import Observer
 
 Shared = TypeVar("Shared")
@@ -21,7 +28,6 @@ Value = TypeVar("Value")
 TILE_SIZE = 512
 """Large enough for BLAS to reach its full rate, small enough for a block to stay in cache."""
 
-_SMALLEST_TILE_SIZE = 64
 _THREAD_BYTES_PER_ENTRY = 64
 """A thread's temporaries and waiting results, per entry of a tile."""
 
@@ -30,9 +36,9 @@ class Engine:
     """The context in which all heavy work runs.
 
     A *task* is a module-level function ``task(shared, item)`` that changes neither argument and
-    returns a new value. `shared` is the same for all items and can be pickled, so a cluster needs
-    to be sent it only once. Values come back in the order of the items, which makes every
-    reduction independent of the number of threads, to the last bit.
+    returns a new value. `shared` is the same for all items, and a cluster is sent it only once.
+    Values come back in the order of the items, which makes every reduction independent of the
+    number of threads, to the last bit.
     """
 
     def __init__(
@@ -41,19 +47,23 @@ class Engine:
         memory: str | int | None = None,
         observer: Observer | None = None,
         tile_size: int = TILE_SIZE,
+        scratch: Path | str | None = None,
+        scheduler: object = None,
     ) -> None:
-        self.memory = available_memory() if memory is None else parse_size(memory)
-        # Tiles get at most a quarter of the budget: first fewer threads, then smaller tiles.
-        entries = self.memory // (4 * _THREAD_BYTES_PER_ENTRY)
-        self.threads = max(1, min(threads or available_cores(), entries // tile_size**2))
-        while tile_size**2 > entries and tile_size > _SMALLEST_TILE_SIZE:
-            tile_size //= 2
+        self._budget, per_thread = Budget(memory), tile_size**2 * _THREAD_BYTES_PER_ENTRY
+        affordable = self.spare() // (4 * per_thread)  # a quarter of the budget
+        self.threads = max(1, min(threads or available_cores(), affordable))
+        self._budget.set_aside = self.threads * per_thread
         self.tile_size = tile_size
-        self._tile_bytes = self.threads * tile_size**2 * _THREAD_BYTES_PER_ENTRY
-        self._observer = observer or Observer()
+        self.scratch = None if scratch is None else Path(scratch)
+        self._observer, self._scheduler = observer or Observer(), scheduler
+        self._cluster: Cluster | None = None
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
+        if self._scheduler is not None:
+            self._cluster = Cluster(self._scheduler)
+            self._cleanup.callback(self._cluster.close)
         self._cleanup.enter_context(single_threaded_blas())
         self._pool = ThreadPoolExecutor(self.threads, thread_name_prefix="genewire")
         self._cleanup.callback(self._pool.shutdown, cancel_futures=True)
@@ -63,17 +73,39 @@ class Engine:
         self._cleanup.close()
 
     def map(
-        self, task: Callable[[Shared, Item], Value], shared: Shared, items: Iterable[Item]
+        self,
+        task: Callable[[Shared, Item], Value],
+        shared: Shared,
+        items: Iterable[Item],
+        task_bytes: int = 0,
+        local: bool = False,
     ) -> Iterator[tuple[Item, Value]]:
-        """Each item with its value, in order. Items are drawn only a few ahead of the caller."""
-        pending: deque[tuple[Item, Future[Value]]] = deque()
-        for item in items:
-            pending.append((item, self._pool.submit(task, shared, item)))
-            if len(pending) > 2 * self.threads:
-                first, future = pending.popleft()
-                yield first, future.result()
-        for item, future in pending:
-            yield item, future.result()
+        """Each item with its value, in order. Items are drawn only a few ahead of the caller.
+
+        Tasks that take `task_bytes` each run fewer at a time if the budget demands it. `local`
+        keeps off a cluster those that are cheaper than moving their data.
+        """
+        items, ahead = iter(items), 2 * self.threads
+        first = list(islice(items, 2))
+        submit: Callable[[Item], Any] = partial(self._submit, task, shared)
+        if self._cluster is not None and len(first) > 1 and not local:
+            with suppress(StaysLocalError):
+                submit = self._cluster.submitter(task, shared)
+                ahead, task_bytes = 2 * self._cluster.count_threads() + 1, 0
+        if task_bytes and self.threads * task_bytes > self.spare():
+            ahead = max(0, self.spare() // task_bytes - 1)
+        pending: deque[tuple[Item, Any]] = deque()
+        for item in chain(first, items):
+            pending.append((item, submit(item)))
+            if len(pending) > ahead:
+                yield pending[0][0], pending.popleft()[1].result()
+        while pending:
+            yield pending[0][0], pending.popleft()[1].result()
+
+    def _submit(
+        self, task: Callable[[Shared, Item], Value], shared: Shared, item: Item
+    ) -> Future[Value]:
+        return self._pool.submit(task, shared, item)
 
     def track(self, items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
         """Pass `items` through, reporting progress."""
@@ -81,6 +113,10 @@ class Engine:
         for done, item in enumerate(items, 1):
             yield item
             self._observer.progressed(label, done, total)
+
+    def limit_tiles(self, side: int) -> None:
+        """Keep tiles within this side from now on, so that costly ones spread over the threads."""
+        self.tile_size = min(self.tile_size, side)
 
     def tiles(self, size: int) -> Iterator[Tile]:
         return upper_tiles(size, self.tile_size)
@@ -90,37 +126,51 @@ class Engine:
         return across * (across + 1) // 2
 
     def sweep(
-        self, task: Callable[[Shared, Tile], Value], shared: Shared, size: int, label: str
+        self,
+        task: Callable[[Shared, Tile], Value],
+        shared: Shared,
+        size: int,
+        label: str,
+        local: bool = False,
     ) -> Iterator[tuple[Tile, Value]]:
         """`map` over the upper tiles of a matrix of this size, with progress."""
-        return self.track(self.map(task, shared, self.tiles(size)), self.count_tiles(size), label)
+        values = self.map(task, shared, self.tiles(size), local=local)
+        return self.track(values, self.count_tiles(size), label)
 
     def blocks(self, matrix: TiledMatrix, label: str) -> Iterator[tuple[Tile, Singles]]:
         """The upper tiles of `matrix` with their values."""
-        return self.sweep(read_block, matrix, matrix.size, label)
+        return self.sweep(read_block, matrix, matrix.size, label, isinstance(matrix, Stored))
 
-    def store(self, matrix: TiledMatrix, label: str) -> Triangle:
-        stored = Triangle(matrix.size)
+    def allocate(self, size: int, reserve: int = 0) -> Stored:
+        """A matrix of zeros: in memory if that leaves `reserve` bytes, else on disk."""
+        fits = self.fits(Triangle.nbytes(size) + reserve) or size <= self.tile_size
+        return Triangle(size) if fits else Spilled(size, self.scratch)
+
+    def store(self, matrix: TiledMatrix, label: str, reserve: int = 0) -> Stored:
+        stored = self.allocate(matrix.size, reserve)
         for tile, block in self.blocks(matrix, label):
             stored.put(tile, block)
         return stored
 
     def cache(self, matrix: TiledMatrix, label: str, reserve: int = 0) -> TiledMatrix:
-        """`matrix`, stored if that saves time and leaves `reserve` bytes of the budget."""
+        """`matrix`, in memory if that saves time and leaves `reserve` bytes of the budget."""
         if matrix.costly and self.fits(Triangle.nbytes(matrix.size) + reserve):
             return self.store(matrix, label)
         return matrix
 
+    def spare(self) -> int:
+        """The bytes of the budget that the process does not hold now."""
+        return self._budget.spare()
+
     def fits(self, nbytes: int) -> bool:
-        return nbytes + self._tile_bytes <= self.memory
+        return nbytes <= self.spare()
 
     def require(self, nbytes: int, purpose: str) -> None:
         """Refuse work that the budget cannot hold, before it starts."""
-        if not self.fits(nbytes):
-            raise GenewireError(
-                f"{purpose} needs up to {format_size(nbytes + self._tile_bytes)} of memory, but "
-                f"the budget is {format_size(self.memory)}. Raise --memory or use a larger machine."
-            )
+        self._budget.require(nbytes, purpose)
+
+    def require_disk(self, nbytes: int) -> None:
+        require_disk(nbytes, scratch_folder(self.scratch))
 
 
 def read_block(matrix: TiledMatrix, tile: Tile) -> Singles:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from pathlib import Path
 
 from genewire.model.options import Options, option
 
@@ -14,5 +15,11 @@ class ComputeOptions(Options):
         None, "Threads to use. Default: all available cores.", within=(1, math.inf)
     )
     memory: str | int | None = option(
-        None, "Budget for working arrays, such as 8GB. Default: what the machine has free."
+        None, "Limit on the process's memory, such as 8GB. Default: what the machine has free."
+    )
+    scratch: Path | str | None = option(
+        None, "Folder for what does not fit in memory. Default: $TMPDIR, else /var/tmp."
+    )
+    scheduler: str | object | None = option(
+        None, "Address of a Dask scheduler to run the heavy work on; in Python, also a Client."
     )

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
@@ -9,7 +10,7 @@ import psutil
 from genewire.model.errors import GenewireError
 
 _UNITS = {"k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
-_CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_CGROUPS = Path("/sys/fs/cgroup")
 
 
 def available_cores() -> int:
@@ -18,10 +19,26 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+def resident_memory() -> int:
+    """The bytes that this process holds."""
+    return psutil.Process().memory_info().rss
+
+
 def available_memory() -> int:
-    """Free memory in bytes, or the container's limit if that is lower."""
-    limits = [path.read_text().strip() for path in map(Path, _CGROUP_LIMITS) if path.exists()]
-    return min([psutil.virtual_memory().available, *map(int, filter(str.isdigit, limits))])
+    """The bytes that this process can still take, from the machine and within its cgroup."""
+    limits = [path.read_text().strip() for path in _cgroup_limit_files() if path.is_file()]
+    left = [int(limit) - resident_memory() for limit in limits if limit.isdigit()]
+    return min([psutil.virtual_memory().available, *left])
+
+
+def _cgroup_limit_files() -> Iterator[Path]:
+    """Those of the process's own groups and their ancestors, as a container or SLURM sets them."""
+    membership = Path("/proc/self/cgroup")
+    for line in membership.read_text().splitlines() if membership.exists() else ():
+        group = Path(line.split(":", 2)[2].lstrip("/"))
+        for folder in (group, *group.parents):
+            yield _CGROUPS / folder / "memory.max"
+            yield _CGROUPS / "memory" / folder / "memory.limit_in_bytes"
 
 
 def parse_size(size: str | int) -> int:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from genewire.model.arrays import Singles
 
+Entry = TypeVar("Entry", bound=np.generic)
 Real = TypeVar("Real", bound=np.floating[Any])
 
 
@@ -26,9 +27,11 @@ class Tile(NamedTuple):
         first = max(self.rows.start, self.cols.start)
         np.fill_diagonal(block[first - self.rows.start :, first - self.cols.start :], 0)
 
-    def each_pair_once(self, block: NDArray[Real]) -> NDArray[Real]:
-        """The block of one of the `upper_tiles`, with zeros on and below the diagonal."""
-        return np.triu(block, 1) if self.rows == self.cols else block
+    def each_pair_once(self, block: NDArray[Entry]) -> NDArray[Entry]:
+        """The block with zeros on and below the whole matrix's diagonal."""
+        if self.cols.start >= self.rows.stop:
+            return block
+        return np.triu(block, self.rows.start - self.cols.start + 1)
 
 
 class TiledMatrix(Protocol):
@@ -46,8 +49,8 @@ class TiledMatrix(Protocol):
         """A new array that the caller may overwrite. The matrix's diagonal is unspecified."""
 
 
-def spans(size: int, step: int) -> list[slice]:
-    return [slice(start, min(start + step, size)) for start in range(0, size, step)]
+def spans(stop: int, step: int, first: int = 0) -> list[slice]:
+    return [slice(start, min(start + step, stop)) for start in range(first, stop, step)]
 
 
 def upper_tiles(size: int, step: int) -> Iterator[Tile]:

@@ -1,12 +1,16 @@
 """All that an edge method is given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from pathlib import Path
 
 from genewire.association.catalogue import Measure
+from genewire.association.options import MeasureOptions
 from genewire.association.timeline import Steps, Timeline
+from genewire.compute.digest import digest
 from genewire.compute.engine import Engine
 from genewire.inference.options import EdgeOptions
 from genewire.model.arrays import Floats, Ints, Mask
+from genewire.model.options import type_of
 from genewire.model.record import Journal
 
 
@@ -44,3 +48,10 @@ class Problem:
     def steps(self) -> Steps:
         """The consecutive time points."""
         return self.timeline.steps()
+
+    def fingerprint(self) -> str:
+        """A digest of everything that the edges depend on. The lists count by what they matched."""
+        declared = (*fields(EdgeOptions), *fields(MeasureOptions))
+        settings = [getattr(self.options, f.name) for f in declared if type_of(f) is not Path]
+        lists = self.is_regulator, *self.perturbed, self.neighbourhoods, self.timeline.following
+        return digest([*settings, self.values.shape], [self.values, *lists])

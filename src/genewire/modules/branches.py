@@ -6,13 +6,13 @@ absorbed by the one that it meets; in a composite, its genes become *loose*.
 """
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from genewire.compute.jit import kernel
-from genewire.compute.triangle import Triangle
-from genewire.model.arrays import Floats, Ints, Mask, Singles
+from genewire.compute.stored import Stored
+from genewire.model.arrays import Ints
 from genewire.modules.linkage import Dendrogram
 
 NONE = -1
@@ -49,132 +49,107 @@ class Branches(NamedTuple):
     parent: Ints
 
 
-class _Lists(NamedTuple):
-    """The genes of each simple branch, as a linked list."""
+@dataclass(slots=True)
+class _Branch:
+    """A single gene has no `number`, and a composite has no `genes`.
 
-    first: Ints
-    last: Ints
-    size: Ints
-    next_gene: Ints
+    `scatter` is the mean distance among the first `core` genes.
+    """
 
-
-def find_branches(tree: Dendrogram, similarity: Triangle, criteria: Criteria) -> Branches:
-    n = similarity.size
-    found = Branches(*(np.full(n, NONE) for _ in Branches._fields))
-    # Entries 0 to n − 1 are the genes, each a list by itself; branch b is entry n + b.
-    lists = _Lists(np.arange(2 * n), np.arange(2 * n), np.ones(2 * n, np.int64), np.full(n, NONE))
-    merges = int(np.count_nonzero(tree.heights <= criteria.cut_height))
-    _replay_merges(
-        tree.children[:merges],
-        tree.heights,
-        similarity.values,
-        similarity.offsets,
-        criteria,
-        lists,
-        found,
-    )
-    return found
+    number: int
+    size: int
+    genes: list[int]
+    core: int = 1
+    scatter: float = 0.0
+    attached_at: float = math.inf
 
 
-@kernel
-def _replay_merges(
-    children: Ints,
-    heights: Floats,
-    values: Singles,
-    offsets: Ints,
-    criteria: Criteria,
-    lists: _Lists,
-    found: Branches,
-) -> None:
-    n = len(offsets)
-    entry_of_node = np.arange(2 * n)
-    is_simple = np.zeros(2 * n, np.bool_)  # and not yet absorbed
-    attached_at = np.full(2 * n, criteria.cut_height)
-    entries = n
-    for merge in range(len(children)):
-        height = heights[merge]
+def find_branches(tree: Dendrogram, similarity: Stored, criteria: Criteria) -> Branches:
+    search = _Search(similarity, criteria)
+    nodes = [_Branch(NONE, 1, [gene]) for gene in range(similarity.size)]
+    low = tree.heights <= criteria.cut_height
+    for (first, second), height in zip(
+        tree.children[low].tolist(), tree.heights[low].tolist(), strict=True
+    ):
         # The weaker is a single gene if there is one, else the smaller, else the older branch.
-        weaker, stronger = entry_of_node[children[merge, 0]], entry_of_node[children[merge, 1]]
-        if lists.size[stronger] < lists.size[weaker]:
-            weaker, stronger = stronger, weaker
+        weaker, stronger = sorted((nodes[first], nodes[second]), key=lambda branch: branch.size)
+        nodes.append(search.meet(weaker, stronger, height))
+    return search.finish()
 
-        if stronger < n:
-            lists.first[entries] = lists.last[entries] = weaker
-            weaker, stronger, is_simple[entries] = stronger, entries, True
-            entries += 1
-        elif weaker >= n:
-            for _ in range(2):
-                if _fails(weaker, height, values, offsets, criteria, lists, is_simple, found):
-                    break
-                weaker, stronger = stronger, weaker
-            else:
-                attached_at[weaker] = attached_at[stronger] = height
-                found.parent[weaker - n] = found.parent[stronger - n] = entries - n
-                lists.size[entries] = lists.size[weaker] + lists.size[stronger]
-                entry_of_node[n + merge] = entries
-                entries += 1
-                continue
 
-        if is_simple[stronger]:
-            lists.next_gene[lists.last[stronger]] = lists.first[weaker]
-            lists.last[stronger] = lists.last[weaker]
+class _Search:
+    def __init__(self, similarity: Stored, criteria: Criteria) -> None:
+        self._similarity, self._criteria = similarity, criteria
+        self._found = Branches(*(np.full(similarity.size, NONE) for _ in Branches._fields))
+        self._simple: dict[int, _Branch] = {}
+        self._founded = 0
+
+    def meet(self, weaker: _Branch, stronger: _Branch, height: float) -> _Branch:
+        """The branch that a merge leaves."""
+        if stronger.size == 1:
+            pair = self._found_branch(2, weaker.genes + stronger.genes)
+            pair.core, pair.scatter = 2, height
+            return pair
+        if weaker.size == 1 or self._fails(weaker, height):
+            return self._absorb(weaker, stronger, height)
+        if self._fails(stronger, height):
+            return self._absorb(stronger, weaker, height)
+        composite = self._found_branch(weaker.size + stronger.size, [])
+        for part in (weaker, stronger):
+            part.attached_at, self._found.parent[part.number] = height, composite.number
+        return composite
+
+    def finish(self) -> Branches:
+        criteria = self._criteria
+        for branch in self._simple.values():
+            if branch.size >= criteria.min_size:
+                scatter, top = self._scatter(branch), min(branch.attached_at, criteria.cut_height)
+                if scatter < criteria.max_scatter and top - scatter > criteria.min_gap:
+                    self._found.cluster[branch.genes] = branch.number
+        return self._found
+
+    def _found_branch(self, size: int, genes: list[int]) -> _Branch:
+        branch = _Branch(self._founded, size, genes)
+        self._founded += 1
+        if genes:
+            self._simple[branch.number] = branch
+        return branch
+
+    def _absorb(self, part: _Branch, whole: _Branch, height: float) -> _Branch:
+        self._simple.pop(part.number, None)
+        size = whole.size + part.size
+        if not whole.genes:
+            self._found.loose_in[part.genes] = whole.number
         else:
-            _mark(weaker, lists, found.loose_in, stronger - n)
-        lists.size[stronger] += lists.size[weaker]
-        is_simple[weaker] = False
-        entry_of_node[n + merge] = stronger
+            whole.genes += part.genes
+            if self._core_size(size) == size and whole.core + part.core == size:
+                # The height is the mean distance between the two, so no distance need be read.
+                within = sum(b.scatter * math.comb(b.size, 2) for b in (whole, part))
+                total = within + height * whole.size * part.size
+                whole.core, whole.scatter = size, total / math.comb(size, 2)
+        whole.size = size
+        return whole
 
-    for entry in range(n, entries):
-        if is_simple[entry] and lists.size[entry] >= criteria.min_size:
-            scatter = _core_scatter(entry, values, offsets, criteria, lists)
-            if scatter < criteria.max_scatter and attached_at[entry] - scatter > criteria.min_gap:
-                _mark(entry, lists, found.cluster, entry - n)
-
-
-@kernel
-def _fails(
-    entry: int,
-    height: float,
-    values: Singles,
-    offsets: Ints,
-    criteria: Criteria,
-    lists: _Lists,
-    is_simple: Mask,
-    found: Branches,
-) -> bool:
-    """Whether a branch is indistinct at this height. A tight one is noted as a small group."""
-    if not is_simple[entry]:
+    def _fails(self, branch: _Branch, height: float) -> bool:
+        """Whether a branch is indistinct at this height. A tight one is noted as a small group."""
+        if not branch.genes:
+            return False
+        criteria, scatter = self._criteria, self._scatter(branch)
+        if scatter > criteria.max_scatter or height - scatter < criteria.min_gap:
+            return True
+        if branch.size < criteria.min_size or height < criteria.lowest_split:
+            groups = self._found.small_group
+            groups[branch.genes] = np.maximum(groups[branch.genes], branch.number)
+            return True
         return False
-    scatter = _core_scatter(entry, values, offsets, criteria, lists)
-    if scatter > criteria.max_scatter or height - scatter < criteria.min_gap:
-        return True
-    if lists.size[entry] < criteria.min_size or height < criteria.lowest_split:
-        _mark(entry, lists, found.small_group, entry - len(offsets))
-        return True
-    return False
 
+    def _scatter(self, branch: _Branch) -> float:
+        if (core := self._core_size(branch.size)) != branch.core:
+            genes = np.array(branch.genes[:core])
+            total = self._similarity.between(genes, genes).sum(dtype=float)
+            branch.core, branch.scatter = core, 1 - total / (core * (core - 1))
+        return branch.scatter
 
-@kernel
-def _core_scatter(
-    entry: int, values: Singles, offsets: Ints, criteria: Criteria, lists: _Lists
-) -> float:
-    """The mean dissimilarity among the first genes of a simple branch."""
-    size, base = lists.size[entry], criteria.min_size / 2 + 1
-    core = int(base + math.sqrt(size - base)) if size > base else size
-    total, gene = 0.0, lists.first[entry]
-    for position in range(core):
-        other = lists.first[entry]
-        for _ in range(position):
-            total += values[offsets[min(gene, other)] + max(gene, other)]
-            other = lists.next_gene[other]
-        gene = lists.next_gene[gene]
-    return 1 - total / (core * (core - 1) / 2)
-
-
-@kernel
-def _mark(entry: int, lists: _Lists, marks: Ints, branch: int) -> None:
-    """Mark the genes of a list with `branch`, unless one founded later has marked them."""
-    gene = lists.first[entry]
-    for _ in range(lists.size[entry]):
-        marks[gene] = max(marks[gene], branch)
-        gene = lists.next_gene[gene]
+    def _core_size(self, size: int) -> int:
+        base = self._criteria.min_size / 2 + 1
+        return int(base + math.sqrt(size - base)) if size > base else size

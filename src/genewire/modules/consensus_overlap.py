@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from genewire.compute.engine import Engine
+from genewire.compute.stored import Stored
 from genewire.compute.tiles import Tile
-from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Ints, Singles
 
 _CALIBRATION_QUANTILE = 0.95
@@ -21,13 +21,13 @@ def overlaps_held(tables: int, quantile: float) -> int:
 
 
 def consensus_overlap(
-    overlaps: Iterable[Triangle], quantile: float, calibrate: bool, engine: Engine
-) -> tuple[Triangle, list[float]]:
+    overlaps: Iterable[Stored], quantile: float, calibrate: bool, engine: Engine
+) -> tuple[Stored, list[float]]:
     """The `quantile` of each entry, and the exponent that calibrated each table to the first.
 
     The first overlap is overwritten.
     """
-    held: list[tuple[Triangle, float]] = []
+    held: list[tuple[Stored, float]] = []
     levels, exponents = [], []
     for overlap in overlaps:
         levels.append(_upper_level(overlap, engine) if calibrate else 0.0)
@@ -40,7 +40,7 @@ def consensus_overlap(
     return held[0][0], exponents
 
 
-def _fold(held: list[tuple[Triangle, float]], quantile: float, engine: Engine) -> None:
+def _fold(held: list[tuple[Stored, float]], quantile: float, engine: Engine) -> None:
     """Leave only the first of `held`, with the consensus of them all in it."""
     if len(held) > 1:
         for tile, block in engine.blocks(_Agreement(held, quantile), "Consensus"):
@@ -52,7 +52,7 @@ def _fold(held: list[tuple[Triangle, float]], quantile: float, engine: Engine) -
 class _Agreement:
     """Entry by entry, a quantile of overlaps that are each raised to an exponent."""
 
-    overlaps: list[tuple[Triangle, float]]
+    overlaps: list[tuple[Stored, float]]
     quantile: float
     costly = True
 
@@ -76,7 +76,7 @@ def _exponent(level: float, target: float) -> float:
     return math.log(target) / math.log(level) if 0 < level < 1 and 0 < target < 1 else 1.0
 
 
-def _upper_level(overlap: Triangle, engine: Engine) -> float:
+def _upper_level(overlap: Stored, engine: Engine) -> float:
     """The exact calibration quantile, without a copy: positive floats sort as their bits do."""
     counted = engine.sweep(_count_by_bin, overlap, overlap.size, "Calibrating")
     ends = np.cumsum(sum(counts for _, counts in counted))
@@ -91,17 +91,17 @@ def _upper_level(overlap: Triangle, engine: Engine) -> float:
     return float(low + (high - low) * (position % 1))
 
 
-def _pairs(overlap: Triangle, tile: Tile) -> Singles:
+def _pairs(overlap: Stored, tile: Tile) -> Singles:
     block = overlap.block(tile)
     return block[np.triu_indices(len(block), 1)] if tile.rows == tile.cols else block.ravel()
 
 
-def _count_by_bin(overlap: Triangle, tile: Tile) -> Ints:
+def _count_by_bin(overlap: Stored, tile: Tile) -> Ints:
     bins = _pairs(overlap, tile).view(np.int32) >> _LOW_BITS
     return np.bincount(bins, minlength=2 ** (31 - _LOW_BITS))
 
 
-def _in_bins(shared: tuple[Triangle, int, int], tile: Tile) -> Singles:
+def _in_bins(shared: tuple[Stored, int, int], tile: Tile) -> Singles:
     overlap, first, last = shared
     values = _pairs(overlap, tile)
     bins = values.view(np.int32) >> _LOW_BITS

@@ -5,37 +5,35 @@ Labels are by gene: 1 for the largest module, 0 for none.
 
 import numpy as np
 
+from genewire.compute.checkpoints import UNSAVED, Parts
 from genewire.compute.engine import Engine
+from genewire.compute.stored import Stored
 from genewire.compute.tiles import TiledMatrix
-from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Ints
 from genewire.modules.eigengenes import Eigengenes
 from genewire.modules.labels import members_by_label, number_by_size
-from genewire.modules.linkage import average_linkage, linkage_nbytes
+from genewire.modules.linkage import average_linkage
 from genewire.modules.options import CutOptions, ModuleOptions
 from genewire.modules.refinement import merge_close_modules, prune, reassign
 from genewire.modules.tree_cut import dynamic_cut, fixed_cut
 from genewire.topology.adjacency import Adjacency
 from genewire.topology.options import OverlapOptions
 from genewire.topology.overlap import topological_overlap
-from genewire.topology.paths import panel_nbytes
 
 
-def detection_nbytes(size: int, engine: Engine) -> int:
-    return Triangle.nbytes(size) + max(panel_nbytes(size, engine), linkage_nbytes(size))
-
-
-def measure_overlap(measure: TiledMatrix, options: OverlapOptions, engine: Engine) -> Triangle:
+def measure_overlap(
+    measure: TiledMatrix, options: OverlapOptions, engine: Engine, parts: Parts = UNSAVED
+) -> Stored:
     """The similarity that genes are clustered by."""
     network = Adjacency(measure, options, keep_sign=options.overlap_type == "signed")
     if options.overlap_type == "none":
         return engine.store(network, "Adjacency")
-    return topological_overlap(network, engine, options.overlap_denominator)
+    return topological_overlap(network, engine, options.overlap_denominator, parts)
 
 
-def labels_from_overlap(overlap: Triangle, options: CutOptions) -> Ints:
+def labels_from_overlap(overlap: Stored, options: CutOptions, engine: Engine) -> Ints:
     """The branches of the overlap's tree, before any refinement."""
-    tree = average_linkage(overlap)
+    tree = average_linkage(overlap, engine)
     if options.tree_cut == "fixed":
         return fixed_cut(tree, options)
     return dynamic_cut(tree, overlap, options)

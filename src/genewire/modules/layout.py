@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.compute.jit import kernel
-from genewire.compute.triangle import Triangle
-from genewire.model.arrays import Floats, Ints, Singles
+from genewire.compute.stored import Slab, Stored
+from genewire.model.arrays import Floats, Ints
 from genewire.modules.linkage import Dendrogram
 
 
@@ -29,11 +29,12 @@ def lay_out(tree: Dendrogram) -> Layout:
     return layout
 
 
-def group_means(similarity: Triangle, groups: Ints) -> Floats:
+def group_means(similarity: Stored, groups: Ints) -> Floats:
     """Groups × groups: the mean similarity of distinct genes; 1 within a group of one."""
     sizes = np.bincount(groups)
     sums = np.zeros((len(sizes), len(sizes)))
-    _sum_pairs(similarity.values, similarity.offsets, groups.astype(np.uint32), sums)
+    for slab in similarity.slabs():
+        _sum_pairs(slab, groups.astype(np.uint32), sums)
     pairs = np.outer(sizes, sizes) - np.diag(sizes)
     return np.where(pairs > 0, (sums + sums.T) / np.maximum(pairs, 1), 1)
 
@@ -49,8 +50,9 @@ def _place(children: Ints, start: Ints, size: Ints) -> None:
 
 
 @kernel
-def _sum_pairs(values: Singles, offsets: Ints, groups: Ints, sums: Floats) -> None:
-    for i in range(len(groups) - 1):
-        row, later_groups, own = values[offsets[i] + i + 1 :], groups[i + 1 :], sums[groups[i]]
+def _sum_pairs(slab: Slab, groups: Ints, sums: Floats) -> None:
+    for i in range(slab.start, slab.stop):
+        row = slab.values[slab.offsets[i] + i + 1 :]
+        later_groups, own = groups[i + 1 :], sums[groups[i]]
         for j in range(len(later_groups)):
             own[later_groups[j]] += row[j]

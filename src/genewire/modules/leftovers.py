@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from genewire.compute.triangle import Triangle
+from genewire.compute.stored import Stored
 from genewire.model.arrays import Floats, Ints, Mask
 from genewire.modules.branches import NONE, Branches
 from genewire.modules.labels import members_by_label
@@ -21,7 +21,7 @@ _Distances = Callable[[Ints, Ints], tuple[Floats, Floats]]
 class _Sums:
     """Each gene's summed similarity to the clusters of several cuts, from one pass."""
 
-    def __init__(self, cuts: list[Ints], similarity: Triangle) -> None:
+    def __init__(self, cuts: list[Ints], similarity: Stored) -> None:
         _, self._first, parts = np.unique(cuts, return_index=True, return_inverse=True, axis=1)
         self._by_part = similarity.group_sums(parts.reshape(-1))
 
@@ -37,7 +37,7 @@ def cluster_labels(branches: Branches) -> Ints:
 
 
 def assign_leftovers(
-    cuts: list[Branches], similarity: Triangle, reach: float, options: CutOptions
+    cuts: list[Branches], similarity: Stored, reach: float, options: CutOptions
 ) -> list[Ints]:
     """The labels of each cut. A unit joins a cluster from within its radius, or within `reach`."""
     cores = [cluster_labels(branches) for branches in cuts]
@@ -97,7 +97,7 @@ def _to_members(all_sums: _Sums, labels: Ints, unit: Ints) -> tuple[Floats, Floa
     return 1 - unit_sums / np.outer(np.bincount(unit), sizes), radius
 
 
-def _to_medoids(similarity: Triangle, labels: Ints, unit: Ints) -> tuple[Floats, Floats]:
+def _to_medoids(similarity: Stored, labels: Ints, unit: Ints) -> tuple[Floats, Floats]:
     """Units × clusters: the distance between medoids. A radius reaches the farthest member."""
     leftovers, *clusters = members_by_label(labels).values()
     medoids = np.array([_medoid(genes, similarity) for genes in clusters])
@@ -108,14 +108,11 @@ def _to_medoids(similarity: Triangle, labels: Ints, unit: Ints) -> tuple[Floats,
     return _distances(np.array(units), medoids, similarity), np.array(radius)
 
 
-def _medoid(genes: Ints, similarity: Triangle) -> int:
+def _medoid(genes: Ints, similarity: Stored) -> int:
     batches = np.array_split(genes, 1 + len(genes) ** 2 // 2**20)
     totals = [_distances(batch, genes, similarity).sum(axis=1) for batch in batches]
     return int(genes[np.concatenate(totals).argmin()])
 
 
-def _distances(rows: Ints, cols: Ints, similarity: Triangle) -> Floats:
-    low, high = np.minimum.outer(rows, cols), np.maximum.outer(rows, cols)
-    return np.where(
-        low == high, 0, 1 - similarity.values[similarity.offsets[low] + high].astype(float)
-    )
+def _distances(rows: Ints, cols: Ints, similarity: Stored) -> Floats:
+    return np.where(rows[:, None] == cols, 0, 1 - similarity.between(rows, cols).astype(float))

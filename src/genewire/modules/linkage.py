@@ -3,22 +3,21 @@
 The tree cut reads the similarities afterwards, so they are left intact and never copied whole.
 Only merged clusters and the genes on the chain get a working row, with their summed similarity to
 every other cluster. A merge writes just one row. The other rows catch up when they are next read,
-by replaying the merges that they missed; that avoids a cache miss per row and merge.
+by replaying the merges that they missed; that avoids a cache miss per row and merge, and lets rows
+wait on disk.
 """
 
+from collections import OrderedDict
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
-from genewire.compute.triangle import Triangle
+from genewire.compute.scratch import ScratchFile
+from genewire.compute.stored import Stored
 from genewire.model.arrays import Floats, Ints, Singles
-
-_CHAIN_ROWS = 32
-"""Single genes deeper in the chain than this give up their rows."""
-
-_NONE = -1
 
 _Genes = NDArray[np.uint32]  # unsigned, so that indexing needs no test for negative values
 
@@ -33,91 +32,93 @@ class Dendrogram(NamedTuple):
     heights: Floats
 
 
-def linkage_nbytes(size: int) -> int:
-    """The most that the working rows can take. Rows never used take no memory."""
-    return 4 * size * _most_rows(size)
+def average_linkage(similarity: Stored, engine: Engine | None = None) -> Dendrogram:
+    """Cluster similarities in [0, 1]. Ties go to the lower position.
 
-
-def average_linkage(similarity: Triangle) -> Dendrogram:
-    """Cluster similarities in [0, 1]. Ties go to the lower position."""
-    n = similarity.size
-    rows = np.empty((_most_rows(n), n), np.float32)
-    children, levels = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
-    _follow_chains(similarity.values, similarity.offsets, rows, children, levels)
-    order = np.argsort(-levels, kind="stable")
-    renumbered = np.concatenate([np.arange(n), n + np.argsort(order)])
-    return Dendrogram(np.sort(renumbered[children[order]], axis=1), 1 - levels[order])
-
-
-def _most_rows(size: int) -> int:
-    return size // 2 + _CHAIN_ROWS + 1
-
-
-@kernel
-def _follow_chains(
-    values: Singles, offsets: Ints, rows: Singles, children: Ints, levels: Floats
-) -> None:
-    """Fill `children` and `levels` in the order found. A cluster goes by its lowest gene."""
-    n = len(offsets)
-    size, inverse_size, node = np.ones(n), np.ones(n, np.float32), np.arange(n)
-    node_level = np.full(2 * n, np.inf)
-    kept, gone = np.empty(n, np.uint32), np.empty(n, np.uint32)
-    row_of, merges_seen = np.full(n, _NONE), np.zeros(n, np.int64)
-    free_rows, free = np.arange(len(rows) - 1, -1, -1), len(rows)
-    chain, link_level, on_chain = np.empty(n, np.int64), np.empty(n), np.zeros(n, np.bool_)
-    scores = np.empty(n, np.float32)
-    depth = merges = 0
-
-    while merges < n - 1:
-        if depth == 0:
-            chain[0], link_level[0], on_chain[0], depth = 0, -1.0, True, 1
-        for cluster in chain[max(0, depth - 2) : depth]:
-            if row_of[cluster] == _NONE:
-                free -= 1
-                row_of[cluster], merges_seen[cluster] = free_rows[free], 0
-                _gather(values, offsets, cluster, rows[row_of[cluster]])
-            _replay(rows[row_of[cluster]], kept, gone, merges_seen[cluster], merges)
-            merges_seen[cluster] = merges
-
-        top = chain[depth - 1]
-        nearest = _nearest(rows[row_of[top]], inverse_size, scores)
-        level = rows[row_of[top], nearest] / (size[top] * size[nearest])
-        if level > link_level[depth - 1] and not on_chain[nearest]:
-            chain[depth], link_level[depth], on_chain[nearest] = nearest, level, True
-            depth += 1
-            deep = chain[max(0, depth - 1 - _CHAIN_ROWS)]
-            if depth > _CHAIN_ROWS and size[deep] == 1 and row_of[deep] != _NONE:
-                free_rows[free], row_of[deep] = row_of[deep], _NONE
-                free += 1
+    With an `engine`, the working rows keep to its budget.
+    """
+    n, clusters = similarity.size, _Clusters(similarity, engine)
+    node, levels = list(range(n)), [np.inf] * n
+    children: list[tuple[int, int]] = []
+    chain: dict[int, float] = {}  # each cluster, with its similarity to the one before it
+    while len(children) < n - 1:
+        chain = chain or {0: -1.0}
+        top = next(reversed(chain))
+        nearest, level = clusters.nearest(top)
+        if level > chain[top] and nearest not in chain:
+            chain[nearest] = level
             continue
-
-        depth -= 2
-        low, high = min(top, chain[depth]), max(top, chain[depth])
-        _unite(rows[row_of[low]], rows[row_of[high]], low, high)
-        free_rows[free] = row_of[high]
-        free += 1
+        level = chain.pop(top)
+        low, high = sorted((top, chain.popitem()[0]))
+        clusters.unite(low, high)
+        children.append((node[low], node[high]))
         # Rounding must not lift a merge above the ones that it rests on.
-        levels[merges] = min(link_level[depth + 1], node_level[node[low]], node_level[node[high]])
-        children[merges, 0], children[merges, 1] = node[low], node[high]
-        node[low], node_level[n + merges] = n + merges, levels[merges]
-        kept[merges], gone[merges] = low, high
-        size[low] += size[high]
-        inverse_size[low], on_chain[low] = 1 / size[low], False
-        merges += 1
-        merges_seen[low] = merges
+        levels.append(min(level, levels[node[low]], levels[node[high]]))
+        node[low] = len(levels) - 1
+    heights = 1 - np.array(levels[n:])
+    order = np.argsort(-np.array(levels[n:]), kind="stable")
+    renumbered = np.concatenate([np.arange(n), n + np.argsort(order)])
+    return Dendrogram(np.sort(renumbered[np.array(children)[order]], axis=1), heights[order])
 
 
-# In a working row, a negative entry marks the cluster itself and those that no longer exist.
+class _Clusters:
+    """The clusters so far, each going by its lowest gene.
 
+    In a working row, a negative entry marks the cluster itself and those that no longer exist.
+    """
 
-@kernel
-def _gather(values: Singles, offsets: Ints, gene: int, row: Singles) -> None:
-    for j in range(gene):
-        row[j] = values[offsets[j] + gene]
-    row[gene] = -1
-    later, stored = row[gene + 1 :], values[offsets[gene] + gene + 1 :]
-    for j in range(len(later)):
-        later[j] = stored[j]
+    def __init__(self, similarity: Stored, engine: Engine | None) -> None:
+        n = similarity.size
+        self._similarity, self._folder = similarity, engine.scratch if engine else None
+        self._most_rows = max(2, engine.spare() // (5 * n)) if engine else n
+        self._rows: OrderedDict[int, Singles] = OrderedDict()
+        self._file: ScratchFile | None = None
+        self._size, self._inverse_size = [1] * n, np.ones(n, np.float32)
+        self._kept, self._gone = np.empty((2, n), np.uint32)
+        self._merges, self._merges_seen = 0, [0] * n
+        self._scores = np.empty(n, np.float32)
+
+    def nearest(self, cluster: int) -> tuple[int, float]:
+        """The cluster of highest mean similarity, and that mean."""
+        row = self._row(cluster)
+        other = _nearest(row, self._inverse_size, self._scores)
+        return other, row.item(other) / (self._size[cluster] * self._size[other])
+
+    def unite(self, low: int, high: int) -> None:
+        other, row = self._row(high), self._row(low)
+        row += other
+        row[low] = row[high] = -1
+        del self._rows[high]
+        self._kept[self._merges], self._gone[self._merges] = low, high
+        self._merges = self._merges_seen[low] = self._merges + 1
+        self._size[low] += self._size[high]
+        self._inverse_size[low] = 1 / self._size[low]
+
+    def _row(self, cluster: int) -> Singles:
+        """Up to date, and the last to leave memory."""
+        if cluster not in self._rows:
+            if len(self._rows) >= self._most_rows:
+                self._evict()
+            self._rows[cluster] = self._fetch(cluster)
+        self._rows.move_to_end(cluster)
+        row = self._rows[cluster]
+        _replay(row, self._kept, self._gone, self._merges_seen[cluster], self._merges)
+        self._merges_seen[cluster] = self._merges
+        return row
+
+    def _fetch(self, cluster: int) -> Singles:
+        if self._size[cluster] > 1:
+            assert self._file is not None
+            return self._file.read(cluster, 0, np.empty((1, len(self._size)), np.float32))[0]  # type: ignore[no-any-return]
+        row, self._merges_seen[cluster] = self._similarity.row(cluster), 0
+        row[cluster] = -1
+        return row
+
+    def _evict(self) -> None:
+        cluster, row = self._rows.popitem(last=False)
+        if self._size[cluster] > 1:  # a single gene's row can be made again
+            self._file = self._file or ScratchFile(len(row), len(row), self._folder)
+            self._file.write(cluster, 0, row[None])
 
 
 @kernel
@@ -128,21 +129,14 @@ def _replay(row: Singles, kept: _Genes, gone: _Genes, start: int, stop: int) -> 
 
 
 @kernel
-def _unite(row: Singles, other: Singles, low: int, high: int) -> None:
-    for j in range(len(row)):
-        row[j] += other[j]
-    row[low] = row[high] = -1
-
-
-@kernel
 def _nearest(row: Singles, inverse_size: Singles, scores: Singles) -> int:
     """The first cluster of highest mean similarity. Compared as integers, the search vectorises."""
     for j in range(len(row)):
         scores[j] = row[j] * inverse_size[j]
-    bits, best = scores.view(np.int32), np.int32(-1)
+    bits, best, none = scores.view(np.int32), np.int32(-1), np.int32(len(row))
     for j in range(len(bits)):
         best = max(best, bits[j])
-    first = 0
-    while bits[first] != best:
-        first += 1
-    return first
+    first = none
+    for j in range(len(bits)):
+        first = min(first, np.int32(j) if bits[j] == best else none)
+    return int(first)

@@ -8,13 +8,13 @@ from genewire.association.catalogue import Measure
 from genewire.compute.engine import Engine
 from genewire.model.arrays import Floats, Ints, Mask
 from genewire.modules.detection import (
-    detection_nbytes,
     labels_from_overlap,
     measure_overlap,
     refine,
 )
 from genewire.modules.eigengenes import Eigengenes
 from genewire.modules.options import ModuleOptions
+from genewire.topology.paths import square_nbytes
 
 
 class Recovery(NamedTuple):
@@ -28,9 +28,9 @@ class Recovery(NamedTuple):
 
 
 def find_again(values: Floats, measure: Measure, options: ModuleOptions, engine: Engine) -> Ints:
-    reserve = detection_nbytes(len(values), engine)
+    reserve = square_nbytes(len(values), engine)
     pairs = engine.cache(measure.prepare(values), "Measuring pairs", reserve)
-    labels = labels_from_overlap(measure_overlap(pairs, options, engine), options)
+    labels = labels_from_overlap(measure_overlap(pairs, options, engine), options, engine)
     return refine(labels, Eigengenes(values, measure, engine), values.shape[1], options)[1]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from genewire.compute.triangle import Triangle
+from genewire.compute.stored import Stored
 from genewire.model.arrays import Floats, Ints
 from genewire.modules.branches import Criteria, find_branches
 from genewire.modules.labels import number_by_size
@@ -30,13 +30,13 @@ def fixed_cut(tree: Dendrogram, options: CutOptions) -> Ints:
     return number_by_size(np.where(np.bincount(branch)[branch] >= options.min_size(n), branch, 0))
 
 
-def dynamic_cut(tree: Dendrogram, similarity: Triangle, options: CutOptions) -> Ints:
+def dynamic_cut(tree: Dendrogram, similarity: Stored, options: CutOptions) -> Ints:
     """Distinct branches become clusters, and nearby genes join them."""
     return dynamic_cuts(tree, similarity, options, [options.deep_split])[0]
 
 
 def dynamic_cuts(
-    tree: Dendrogram, similarity: Triangle, options: CutOptions, deep_splits: Sequence[int]
+    tree: Dendrogram, similarity: Stored, options: CutOptions, deep_splits: Sequence[int]
 ) -> list[Ints]:
     """The cut at each of several depths, for one pass over the similarities."""
     criteria = [_criteria(tree.heights, options, depth) for depth in deep_splits]

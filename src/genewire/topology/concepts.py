@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.compute.engine import Engine
+from genewire.compute.stored import Stored
 from genewire.compute.tiles import Tile, TiledMatrix
-from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Floats, Singles
 from genewire.topology.conformity import closed_form_conformity, conformity
 from genewire.topology.overlap import overlap_of
@@ -26,16 +26,13 @@ class NetworkConcepts(NamedTuple):
     hub: int
 
 
-def concepts_nbytes(size: int, engine: Engine) -> int:
-    return Triangle.nbytes(size) + panel_nbytes(size, engine)
-
-
 def describe(adjacency: TiledMatrix, engine: Engine) -> NetworkConcepts:
     """All concepts of one network, such as a module."""
-    network = engine.store(adjacency, "Module adjacency")
+    network = engine.store(adjacency, "Module adjacency", panel_nbytes(adjacency.size, engine))
     degree = network.times(np.ones(network.size))
-    squares = _weighted_degree(network, engine.blocks(network, "Link strengths"))
-    triangles = _weighted_degree(network, two_step_paths(network, engine, "Clustering"))
+    links = engine.blocks(network, "Link strengths")
+    squares = _row_sums(network.size, ((tile, block**2) for tile, block in links))
+    triangles = _row_sums(network.size, two_step_paths(network, _closed, engine, "Clustering"))
     c, converged = conformity(network, degree)
 
     s1, s2, s4 = c.sum(), np.sum(c**2), np.sum(c**4)
@@ -79,7 +76,7 @@ def concepts_of_connectivity(degree: Floats) -> dict[str, float]:
     }
 
 
-def _overlap_with(gene: int, network: Triangle, degree: Floats) -> Floats:
+def _overlap_with(gene: int, network: Stored, degree: Floats) -> Floats:
     links = network.block(Tile(slice(gene, gene + 1), slice(0, network.size)))[0].astype(float)
     overlap = overlap_of(network.times(links), links, degree, degree[[gene]])
     overlap[gene] = np.nan
@@ -96,13 +93,17 @@ def _expected(concepts: dict[str, float | bool], degree: Floats) -> dict[str, fl
     }
 
 
-def _weighted_degree(network: Triangle, weights: Iterator[tuple[Tile, Singles]]) -> Floats:
-    """Σⱼ Aᵢⱼ Wᵢⱼ for a symmetric W that arrives as terms on the upper tiles."""
-    totals = np.zeros(network.size)
-    for tile, term in weights:
-        weighted = tile.each_pair_once(term * network.block(tile))
-        totals[tile.rows] += weighted.sum(axis=1, dtype=np.float64)
-        totals[tile.cols] += weighted.sum(axis=0, dtype=np.float64)
+def _closed(tile: Tile, paths: Singles, direct: Singles) -> Singles:
+    return paths * direct
+
+
+def _row_sums(size: int, blocks: Iterator[tuple[Tile, Singles]]) -> Floats:
+    """Of a symmetric matrix whose upper triangle arrives in blocks."""
+    totals = np.zeros(size)
+    for tile, block in blocks:
+        upper = tile.each_pair_once(block)
+        totals[tile.rows] += upper.sum(axis=1, dtype=np.float64)
+        totals[tile.cols] += upper.sum(axis=0, dtype=np.float64)
     return totals
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.compute.engine import Engine
-from genewire.compute.triangle import Triangle
+from genewire.compute.stored import Stored
 from genewire.model.arrays import Floats
 
 _TOLERANCE = 1e-9
@@ -31,7 +31,7 @@ class Conformity(NamedTuple):
     converged: bool
 
 
-def conformity(network: Triangle, degree: Floats) -> Conformity:
+def conformity(network: Stored, degree: Floats) -> Conformity:
     """The conformity of a network with these connectivities; undefined below three genes."""
     if network.size < 3:
         return Conformity(np.full(network.size, np.nan), True)
@@ -51,13 +51,15 @@ def conformity(network: Triangle, degree: Floats) -> Conformity:
     return Conformity(np.abs(values), False)
 
 
-def closed_form_conformity(network: Triangle, engine: Engine) -> Floats:
+def closed_form_conformity(network: Stored, engine: Engine) -> Floats:
     """Equation 20, which is exact for a factorizable network. It needs every link positive."""
     n = network.size
-    if n < 3 or network.values.min() == 0:
+    if n < 3:
         return np.full(n, np.nan)
     log_products = np.zeros(n)
     for tile, links in engine.blocks(network, "Product connectivity"):
+        if tile.each_pair_once(links == 0).any():
+            return np.full(n, np.nan)
         logs = tile.each_pair_once(np.log(links, out=links, where=links > 0))
         log_products[tile.rows] += logs.sum(axis=1, dtype=np.float64)
         log_products[tile.cols] += logs.sum(axis=0, dtype=np.float64)
@@ -85,7 +87,7 @@ def _balance_hub(values: Floats, image: Floats) -> Floats:
 class _SearchSpace:
     """An orthonormal basis, as rows, together with each basis vector's product with A."""
 
-    def __init__(self, network: Triangle, start: Floats) -> None:
+    def __init__(self, network: Stored, start: Floats) -> None:
         self._network = network
         self._basis = self._images = np.empty((0, network.size))
         self._extend(start)

@@ -1,25 +1,59 @@
 """Topological overlap (Zhang and Horvath 2005)."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
+from genewire.compute.checkpoints import UNSAVED, Parts
 from genewire.compute.engine import Engine
-from genewire.compute.tiles import Real, TiledMatrix
-from genewire.compute.triangle import Triangle
+from genewire.compute.stored import Stored
+from genewire.compute.tiles import Real, Tile, TiledMatrix
+from genewire.model.arrays import Singles
 from genewire.topology.adjacency import connectivity
-from genewire.topology.paths import two_step_paths
+from genewire.topology.paths import panel_nbytes, two_step_paths
+
+_FEWEST_GENES_TO_SAVE = 4096
 
 
-def topological_overlap(network: TiledMatrix, engine: Engine, denominator: str = "min") -> Triangle:
-    """The overlap of all pairs. Where the network has signs, opposed paths cancel."""
-    k = connectivity(network, engine).astype(np.float32)
-    overlap = Triangle(network.size)
-    for tile, term in two_step_paths(network, engine, "Topological overlap"):
-        overlap.add(tile, term)
-    for tile, direct in engine.blocks(network, "Scaling the overlap"):
-        ends = k[tile.rows, None], k[tile.cols]
-        overlap.put(tile, overlap_of(overlap.block(tile), direct, *ends, denominator))
+def topological_overlap(
+    network: TiledMatrix, engine: Engine, denominator: str = "min", parts: Parts = UNSAVED
+) -> Stored:
+    """The overlap of all pairs. Where the network has signs, opposed paths cancel.
+
+    It goes on after the last whole panel in `parts`, and adds the new ones to them.
+    """
+    overlap = engine.allocate(network.size, panel_nbytes(network.size, engine))
+    first_row, first_part = _restore(overlap, parts)
+    if first_row == network.size:
+        return overlap
+    combine = partial(_of_tile, connectivity(network, engine).astype(np.float32), denominator)
+    blocks = two_step_paths(network, combine, engine, "Topological overlap", first_row)
+    bottom = first_row
+    for number, (tile, block) in enumerate(blocks, first_part):
+        overlap.put(tile, block)
+        bottom = max(bottom, tile.rows.stop)
+        if network.size > _FEWEST_GENES_TO_SAVE:
+            finished = bottom if tile.rows.start == tile.cols.start else 0
+            place = np.array([tile.rows.start, tile.cols.start, finished])
+            parts.save(number, {"block": block, "place": place})
     return overlap
+
+
+def _restore(overlap: Stored, parts: Parts) -> tuple[int, int]:
+    """Put the saved blocks back. Returns how many rows are finished, and in how many parts."""
+    rows = count = 0
+    for number, part in enumerate(parts.saved(), 1):
+        (top, left, finished), (height, width) = part["place"].tolist(), part["block"].shape
+        overlap.put(Tile(slice(top, top + height), slice(left, left + width)), part["block"])
+        if finished:
+            rows, count = finished, number
+    parts.discard(count)
+    return rows, count
+
+
+def _of_tile(k: Singles, denominator: str, tile: Tile, paths: Singles, direct: Singles) -> Singles:
+    return overlap_of(paths, direct, k[tile.rows, None], k[tile.cols], denominator)
 
 
 def overlap_of(

@@ -4,6 +4,7 @@ import numpy as np
 
 from genewire.compute.engine import Engine
 from genewire.compute.tiles import TiledMatrix
+from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Floats
 from genewire.topology.concepts import NetworkConcepts
 from genewire.topology.overlap import overlap_of, topological_overlap
@@ -26,8 +27,8 @@ def describe_pairs(
 
     c, scaled_k = genes["conformity"], genes["conformity_expected"]
     return {
-        "adjacency": network.values.astype(float),
-        "overlap": topological_overlap(network, engine).values.astype(float),
+        "adjacency": Triangle.of(network).values.astype(float),
+        "overlap": Triangle.of(topological_overlap(network, engine)).values.astype(float),
         "overlap_cf": factorized(c, c @ c - c[i] ** 2 - c[j] ** 2, genes["connectivity_cf"]),
         "overlap_cf_app": factorized(c, float(c @ c), genes["connectivity_cf_app"]),
         "overlap_expected": (

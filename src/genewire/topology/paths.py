@@ -1,50 +1,105 @@
-"""Two-step paths, the square of a network's matrix: the only cubic work in genewire."""
+"""Two-step paths, the square of a network's matrix: the only cubic work in genewire.
 
-from collections.abc import Iterator
+A panel of A's rows is held, and each task multiplies it with one strip of rows that it computes
+afresh. That finishes A² a panel at a time, and symmetry halves the products to n³ operations. The
+taller the panel, the less often a strip is computed again.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from genewire.compute.engine import Engine, read_block
+from genewire.compute.spilled import Spilled
 from genewire.compute.tiles import Tile, TiledMatrix, inner_products, spans
+from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Singles
 
-_TILES_PER_PANEL = 4
+Combine = Callable[[Tile, Singles, Singles], Singles]
+"""Makes something of a tile, its block of A² and its block of A. It can be pickled."""
+
+_TILES_PER_PANEL = 8
+
+
+class _Panel(NamedTuple):
+    network: TiledMatrix
+    combine: Combine
+    top: int
+    links: Singles
+    step: int
 
 
 def two_step_paths(
-    network: TiledMatrix, engine: Engine, label: str
+    network: TiledMatrix, combine: Combine, engine: Engine, label: str, first_row: int = 0
 ) -> Iterator[tuple[Tile, Singles]]:
-    """Terms that add up to A² on the upper tiles, for a network A with a zero diagonal.
+    """Combined blocks that cover the upper triangle, for a network A with a zero diagonal.
 
-    A² is the sum of P Pᵀ over the column panels P of A. So one panel is all that is held, each
-    entry of A is computed once, and symmetry halves the products to n³ operations.
+    A panel's last tile is the one whose rows and columns start alike.
     """
-    panels = spans(network.size, _TILES_PER_PANEL * engine.tile_size)
-    total = len(panels) * engine.count_tiles(network.size)
-    return engine.track(_terms(network, panels, engine), total, label)
+    size, step = network.size, engine.tile_size
+    tiles_high = engine.spare() // 2 // _strip_nbytes(size, step)
+    panels = spans(size, step * max(1, min(_TILES_PER_PANEL, tiles_high)), first_row)
+    work = [
+        [
+            Tile(slice(rows.start, min(rows.stop, cols.stop)), cols)
+            for cols in reversed(spans(size, step, rows.start))
+        ]
+        for rows in panels
+    ]
+
+    def blocks() -> Iterator[tuple[Tile, Singles]]:
+        for rows, tiles in zip(panels, work, strict=True):
+            panel = _Panel(network, combine, rows.start, _rows_of(network, rows, engine), step)
+            yield from engine.map(_combined, panel, tiles, _task_nbytes(size, rows, step))
+            del panel
+
+    return engine.track(blocks(), sum(map(len, work)), label)
 
 
 def panel_nbytes(size: int, engine: Engine) -> int:
-    """The memory that `two_step_paths` holds."""
-    return 4 * size * min(size, _TILES_PER_PANEL * engine.tile_size)
+    """The memory with which `two_step_paths` runs at full speed."""
+    rows = slice(0, min(size, _TILES_PER_PANEL * engine.tile_size))
+    return 4 * size * rows.stop + engine.threads * _task_nbytes(size, rows, engine.tile_size)
 
 
-def _terms(
-    network: TiledMatrix, panels: list[slice], engine: Engine
-) -> Iterator[tuple[Tile, Singles]]:
-    buffer = np.empty((network.size, panels[0].stop), np.float32)
-    for cols in panels:
-        panel = buffer[:, : cols.stop - cols.start]
-        parts = spans(panel.shape[1], engine.tile_size)
-        tiles = (
-            Tile(rows, slice(cols.start + part.start, cols.start + part.stop))
-            for rows in spans(network.size, engine.tile_size)
-            for part in parts
-        )
-        for tile, block in engine.map(read_block, network, tiles):
-            panel[tile.rows, tile.cols.start - cols.start : tile.cols.stop - cols.start] = block
-        yield from engine.map(_product, panel, engine.tiles(network.size))
+def square_nbytes(size: int, engine: Engine) -> int:
+    """The same, with a matrix of that size held in memory as well."""
+    return Triangle.nbytes(size) + panel_nbytes(size, engine)
 
 
-def _product(panel: Singles, tile: Tile) -> Singles:
-    return inner_products(panel[tile.rows], panel[tile.cols])
+def require_for_square(size: int, engine: Engine, purpose: str) -> None:
+    """Refuse if neither the memory nor the disk can hold such a matrix beside the least panel."""
+    engine.require(2 * _strip_nbytes(size, engine.tile_size), purpose)
+    if size > engine.tile_size and not engine.fits(square_nbytes(size, engine)):
+        engine.require_disk(Spilled.nbytes(size))
+
+
+def _strip_nbytes(size: int, step: int) -> int:
+    return 4 * size * min(size, step)
+
+
+def _task_nbytes(size: int, rows: slice, step: int) -> int:
+    """The strip, and the product with its temporaries and waiting copies."""
+    return _strip_nbytes(size, step) + 6 * _strip_nbytes(rows.stop - rows.start, step)
+
+
+def _rows_of(network: TiledMatrix, rows: slice, engine: Engine) -> Singles:
+    links, step = np.empty((rows.stop - rows.start, network.size), np.float32), engine.tile_size
+    tiles = product(spans(rows.stop, step, rows.start), spans(network.size, step))
+    for tile, block in engine.map(read_block, network, (Tile(*sides) for sides in tiles)):
+        links[tile.rows.start - rows.start : tile.rows.stop - rows.start, tile.cols] = block
+    return links
+
+
+def _combined(panel: _Panel, tile: Tile) -> Singles:
+    network, combine, top, links, step = panel
+    if tile.cols.stop <= top + len(links):
+        strip = links[tile.cols.start - top : tile.cols.stop - top]
+    else:
+        strip = np.empty((tile.shape[1], network.size), np.float32)
+        for cols in spans(network.size, step):
+            strip[:, cols] = network.block(Tile(tile.cols, cols))
+    own = links[: tile.shape[0]]
+    return combine(tile, inner_products(own, strip), own[:, tile.cols])

@@ -11,6 +11,7 @@ from genewire.api.comparison.options import ConsensusOptions
 from genewire.api.comparison.shared_genes import shared_genes
 from genewire.api.data import Data, load_data
 from genewire.api.job import Job
+from genewire.compute.stored import Stored
 from genewire.compute.triangle import Triangle
 from genewire.io.expression import Source
 from genewire.model.arrays import Floats, Ints
@@ -19,10 +20,11 @@ from genewire.model.wording import counted
 from genewire.modules.chance import weed_out
 from genewire.modules.consensus import ConsensusEigengenes, refine_consensus
 from genewire.modules.consensus_overlap import consensus_overlap, overlaps_held
-from genewire.modules.detection import detection_nbytes, labels_from_overlap, measure_overlap
+from genewire.modules.detection import labels_from_overlap, measure_overlap
 from genewire.modules.eigengenes import Eigengenes
 from genewire.modules.labels import color_names, members_by_label
 from genewire.modules.power import choose_power
+from genewire.topology.paths import square_nbytes
 from genewire.topology.scale_free import scan_powers
 
 
@@ -78,11 +80,11 @@ def _branches(
     """The labels before refinement, and each table's power and exponent."""
     engine, size, quantile = job.engine, len(values[0]), options.consensus_quantile
     others = (overlaps_held(len(values), quantile) - 1) * Triangle.nbytes(size)
-    needed = detection_nbytes(size, engine) + others
+    needed = square_nbytes(size, engine) + others
     engine.require(needed, f"Finding consensus modules among {counted(size, 'gene')}")
     measure, powers = options.chosen_measure().bounded(), []
 
-    def overlaps() -> Iterator[Triangle]:
+    def overlaps() -> Iterator[Stored]:
         for table, own in zip(values, jobs, strict=True):
             pairs, rule = engine.cache(measure.prepare(table), "Measuring pairs", needed), options
             if options.power is None and options.threshold is None:
@@ -96,7 +98,7 @@ def _branches(
     with job.journal.stage("overlap"):
         overlap, exponents = consensus_overlap(overlaps(), quantile, options.calibrate, engine)
     with job.journal.stage("tree"):
-        labels = labels_from_overlap(overlap, options)
+        labels = labels_from_overlap(overlap, options, engine)
     numbers = pd.Index(np.arange(len(values)) + 1, name="table")
     return labels, pd.DataFrame({"power": powers, "exponent": exponents}, numbers, dtype=float)
 

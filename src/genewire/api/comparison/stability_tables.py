@@ -10,8 +10,8 @@ from genewire.api.comparison.reference import Reference
 from genewire.api.job import Job
 from genewire.model.errors import GenewireError
 from genewire.model.wording import counted
-from genewire.modules.detection import detection_nbytes
 from genewire.modules.stability import find_again, recovery
+from genewire.topology.paths import require_for_square
 
 _FEWEST_SAMPLES = 4
 _RECOVERED_ABOVE = 0.5
@@ -23,7 +23,7 @@ def stability_tables(
     """The fields of a `Stability` result."""
     table, labels, engine = reference.data.analysed, reference.labels, job.engine
     purpose = f"Finding modules among {counted(len(labels), 'gene')}"
-    engine.require(detection_nbytes(len(labels), engine), purpose)
+    require_for_square(len(labels), engine, purpose)
     size = _subset_size(len(table.samples), options, job)
     by_name, random = table.samples.argsort(), np.random.default_rng(options.seed)
     outcomes = []

@@ -12,6 +12,8 @@ from genewire.api.edges.time_order import find_timeline
 from genewire.api.job import Job
 from genewire.association.catalogue import PEARSON
 from genewire.association.timeline import END, Timeline
+from genewire.compute.checkpoints import Arrays
+from genewire.inference.edges import Edges
 from genewire.inference.problem import Problem
 from genewire.model.errors import GenewireError
 
@@ -49,10 +51,16 @@ def pose_problem(
     return problem
 
 
-def network_fields(problem: Problem, data: Data) -> dict[str, Any]:
+def network_fields(problem: Problem, data: Data, job: Job[Any]) -> dict[str, Any]:
     """The fields of a `Network`."""
+
+    def solve() -> Arrays:
+        job.engine.limit_tiles(problem.measure.largest_tile(problem.values.shape[1]))
+        found = problem.options.chosen_method.solve(problem).best(problem.options.top)
+        return {name: column for name, column in vars(found).items() if column is not None}
+
     with problem.journal.stage("edges"):
-        edges = problem.options.chosen_method.solve(problem).best(problem.options.top)
+        edges = Edges(**job.checkpoints.once("edges", problem.fingerprint, solve))
     table = pd.DataFrame(
         {
             "source": data.analysed.genes[edges.source],

@@ -25,4 +25,4 @@ def infer(expression: Source, options: InferOptions) -> Network:
     listed = ListedGenes(options)
     with start("infer", Network, options, expression=expression) as job:
         data = load_data(expression, options, job, listed.names)
-        return job.finish(**network_fields(pose_problem(options, listed, data, job), data))
+        return job.finish(**network_fields(pose_problem(options, listed, data, job), data, job))

@@ -21,6 +21,7 @@ def matrix_table(options: AssociateOptions, data: Data, job: Job[Any]) -> pd.Dat
     """The measure in input order. Genes set aside keep their place, as NaN."""
     genes, measure = data.given.genes, options.chosen_measure()
     job.engine.require(4 * len(genes) ** 2, f"The matrix of {counted(len(genes), 'gene')}")
+    job.engine.limit_tiles(measure.largest_tile(len(data.analysed.samples)))
     position = data.analysed.genes.get_indexer(genes)
     aside = position < 0
     values = np.where(aside[:, None], 0, data.analysed.values[position])

@@ -11,7 +11,7 @@ import numpy as np
 from genewire.api.inspection.options import InspectOptions
 from genewire.compute.resources import format_size
 from genewire.inference.problem import Problem
-from genewire.modules.detection import detection_nbytes
+from genewire.topology.paths import square_nbytes
 
 _EDGE_WORK = (2600, 23)
 _MODULE_WORK = (3000, 8)
@@ -43,11 +43,11 @@ def estimate_cost(problem: Problem, options: InspectOptions) -> tuple[float, int
         message = "The estimate is for the default method on correlations; others can take longer."
         journal.decide("estimate", "default", message)
 
-    held = detection_nbytes(clustered, engine)
+    held = square_nbytes(clustered, engine)
     if not engine.fits(held):
         message = (
             f"Finding modules needs {format_size(held)}, which does not fit in the memory budget "
-            f"of {format_size(engine.memory)}."
+            f"of {format_size(engine.spare())}."
         )
         journal.warn("memory", held, message, "--memory, --top-genes")
     return round(seconds, 1), _FIXED_BYTES + _COPIES_OF_THE_TABLE * problem.values.nbytes + held

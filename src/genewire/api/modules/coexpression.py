@@ -8,17 +8,20 @@ import pandas as pd
 
 from genewire.api.data import Data
 from genewire.api.job import Job
-from genewire.api.modules.graph import digest, most_connected
+from genewire.api.modules.graph import most_connected
 from genewire.api.modules.options import DetectionOptions
 from genewire.association.options import MeasureOptions
+from genewire.compute.checkpoints import Arrays, Parts
+from genewire.compute.digest import digest
 from genewire.compute.engine import Engine
+from genewire.compute.stored import Stored
 from genewire.compute.tiles import TiledMatrix
-from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Ints
-from genewire.modules.detection import detection_nbytes, measure_overlap
+from genewire.modules.detection import measure_overlap
 from genewire.modules.power import choose_power
 from genewire.topology.adjacency import Adjacency, connectivity
 from genewire.topology.options import OverlapOptions
+from genewire.topology.paths import square_nbytes
 from genewire.topology.scale_free import scan_powers
 
 
@@ -30,6 +33,7 @@ class Coexpression:
     ) -> None:
         self.data, self.options = data, options
         self.measure = options.chosen_measure().bounded()
+        job.engine.limit_tiles(self.measure.largest_tile(len(data.analysed.samples)))
         self.scan: pd.DataFrame | None = None
         self._pairs: TiledMatrix | None = None
         if finds_modules or (options.power is None and options.threshold is None):
@@ -46,14 +50,14 @@ class Coexpression:
 
     described = adjacency
 
-    def overlap(self, engine: Engine) -> Triangle:
-        return measure_overlap(self._all_pairs(engine), self.options, engine)
+    def overlap(self, engine: Engine, parts: Parts) -> Stored:
+        return measure_overlap(self._all_pairs(engine), self.options, engine, parts)
 
     def fingerprint(self) -> str:
         options = replace(self.options, measure=self.measure.name)
         declared = (*fields(MeasureOptions), *fields(OverlapOptions))
         settings = [getattr(options, field.name) for field in declared]
-        return digest([*settings, self.genes.tolist()], [self.data.analysed.values])
+        return digest([*settings, self.data.analysed.genes.tolist()], [self.data.analysed.values])
 
     def release(self) -> None:
         """Free the memory of the whole network's measure."""
@@ -62,14 +66,20 @@ class Coexpression:
     def _all_pairs(self, engine: Engine) -> TiledMatrix:
         if self._pairs is None:
             values = self.data.analysed.values
-            reserve = detection_nbytes(len(values), engine)
+            reserve = square_nbytes(len(values), engine)
             self._pairs = engine.cache(self.measure.prepare(values), "Measuring pairs", reserve)
         return self._pairs
 
     def _scan_powers(self, job: Job[Any]) -> None:
         options, samples = self.options, len(self.data.analysed.samples)
+
+        def scan() -> Arrays:
+            fits = scan_powers(self._all_pairs(job.engine), options.network_type, job.engine)
+            return {"fits": fits.to_records()}
+
         with job.journal.stage("power_scan"):
-            self.scan = scan_powers(self._all_pairs(job.engine), options.network_type, job.engine)
+            fits = job.checkpoints.once("power_scan", self.fingerprint, scan)["fits"]
+            self.scan = pd.DataFrame(fits).set_index("power")
         if options.power is None and options.threshold is None:
             power = choose_power(self.scan, samples, options.network_type, job.journal)
             self.options = replace(options, power=power)

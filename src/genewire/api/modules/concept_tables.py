@@ -13,9 +13,10 @@ from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
 from genewire.modules.labels import members_by_label
-from genewire.topology.concepts import NetworkConcepts, concepts_nbytes, describe
+from genewire.topology.concepts import NetworkConcepts, describe
 from genewire.topology.observations import observations, size_correlations
 from genewire.topology.pairs import BYTES_PER_PAIR, describe_pairs
+from genewire.topology.paths import require_for_square
 
 _Described = dict[Any, tuple[Ints, NetworkConcepts]]
 """By module: its genes and its concepts."""
@@ -32,7 +33,7 @@ def concept_tables(
     called, engine = pd.Index(names or range(labels.max() + 1), name="module"), job.engine
     members = members_by_label(labels)
     largest = max(map(len, members.values()))
-    engine.require(concepts_nbytes(largest, engine), f"Describing {counted(largest, 'gene')}")
+    require_for_square(largest, engine, f"Describing {counted(largest, 'gene')}")
     with job.journal.stage("concepts"):
         described = {
             called[label]: (genes, describe(graph.described(genes), engine))

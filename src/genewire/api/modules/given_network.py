@@ -5,12 +5,14 @@ from dataclasses import fields
 import numpy as np
 import pandas as pd
 
-from genewire.api.modules.graph import digest, most_connected
+from genewire.api.modules.graph import most_connected
 from genewire.api.modules.options import GivenNetworkOptions
 from genewire.association.options import MeasureOptions
+from genewire.compute.checkpoints import Parts
+from genewire.compute.digest import digest
 from genewire.compute.engine import Engine
+from genewire.compute.stored import Stored
 from genewire.compute.tiles import TiledMatrix
-from genewire.compute.triangle import Triangle
 from genewire.io.networks import NetworkTable
 from genewire.io.options import ReadOptions
 from genewire.model.arrays import Floats, Ints
@@ -60,7 +62,7 @@ class GivenNetwork:
     def described(self, genes: Ints) -> TiledMatrix:
         return self._overlap(genes) if self._concepts_of == "overlap" else self.adjacency(genes)
 
-    def overlap(self, engine: Engine) -> Triangle:
+    def overlap(self, engine: Engine, parts: Parts) -> Stored:
         among = self.adjacency if self._options.overlap_type == "none" else self._overlap
         return engine.store(among(np.arange(len(self.genes))), "Topological overlap")
 

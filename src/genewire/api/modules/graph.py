@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import hashlib
-from collections.abc import Iterable
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from genewire.compute.checkpoints import Parts
 from genewire.compute.engine import Engine
+from genewire.compute.stored import Stored
 from genewire.compute.tiles import TiledMatrix
-from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Floats, Ints
 from genewire.model.record import Journal
 from genewire.model.wording import counted
@@ -31,8 +29,8 @@ class Graph(Protocol):
     def described(self, genes: Ints) -> TiledMatrix:
         """The matrix that network concepts are computed on."""
 
-    def overlap(self, engine: Engine) -> Triangle:
-        """The similarity that all genes are clustered by."""
+    def overlap(self, engine: Engine, parts: Parts) -> Stored:
+        """The similarity that all genes are clustered by. `parts` may save the work as it goes."""
 
     def fingerprint(self) -> str:
         """A digest of everything that the overlap depends on."""
@@ -43,12 +41,3 @@ def most_connected(degree: Floats, count: int, journal: Journal) -> Ints:
     message = f"Kept the {count:,} most connected of {counted(len(degree), 'gene')}."
     journal.decide("most_connected", count, message, "--most-connected")
     return np.sort(np.argsort(-degree, kind="stable")[:count])
-
-
-def digest(settings: Iterable[object], arrays: Iterable[NDArray[Any]] = ()) -> str:
-    """A power of 6 and one of 6.0 are the same setting."""
-    plain = [float(value) if isinstance(value, int | np.number) else value for value in settings]
-    hashed = hashlib.sha256(repr(plain).encode())
-    for array in arrays:
-        hashed.update(np.ascontiguousarray(array).data)
-    return hashed.hexdigest()

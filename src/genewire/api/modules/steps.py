@@ -23,9 +23,10 @@ from genewire.model.arrays import Floats, Ints
 from genewire.model.results.modules import Modules
 from genewire.model.wording import counted
 from genewire.modules.chance import weed_out
-from genewire.modules.detection import detection_nbytes, refine
+from genewire.modules.detection import refine
 from genewire.modules.eigengenes import Eigengenes
 from genewire.modules.labels import color_names, members_by_label
+from genewire.topology.paths import require_for_square
 
 _HUBS = 12
 _LINKS_AMONG_HUBS = 30
@@ -57,7 +58,7 @@ def check_detection(genes: int, options: DetectionOptions, job: Job[Any]) -> Mod
     """Require the memory, and return the result to recut, if any."""
     genes = min(genes, options.most_connected or genes)
     purpose = f"Finding modules among {counted(genes, 'gene')}"
-    job.engine.require(detection_nbytes(genes, job.engine), purpose)
+    require_for_square(genes, job.engine, purpose)
     return load_earlier(options.recut)
 
 

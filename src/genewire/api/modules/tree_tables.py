@@ -8,9 +8,12 @@ import numpy as np
 import pandas as pd
 
 from genewire.api.job import Job
-from genewire.api.modules.graph import Graph, digest
+from genewire.api.modules.graph import Graph
 from genewire.api.modules.options import DetectionOptions
-from genewire.compute.triangle import Triangle
+from genewire.compute.checkpoints import Arrays
+from genewire.compute.digest import digest
+from genewire.compute.engine import Engine
+from genewire.compute.stored import Stored
 from genewire.io.loading import load
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
@@ -75,23 +78,35 @@ def tree_of(
 
 
 def _grow(graph: Graph, fingerprints: dict[str, str], options: CutOptions, job: Job[Any]) -> Tree:
-    with job.journal.stage("overlap"):
-        overlap = graph.overlap(job.engine)
-    with job.journal.stage("tree"):
-        merges, n = average_linkage(overlap), overlap.size
-        layout = lay_out(merges)
-        left, right = np.concatenate([layout.places, np.arange(n, 2 * n)])[merges.children].T
-        tree = {"left": left, "right": right, "height": merges.heights, "size": layout.size[n:]}
-        cuts = None
-        if options.tree_cut == "dynamic":
-            labels = np.transpose(dynamic_cuts(merges, overlap, options, DEEP_SPLITS))
-            cuts = pd.DataFrame(labels, graph.genes, [f"deep_split_{d}" for d in DEEP_SPLITS])
-        overlap_map = _overlap_map(overlap, layout.places)
+    def grow() -> Arrays:
+        with job.journal.stage("overlap"):
+            parts = job.checkpoints.parts("overlap", lambda: fingerprints["tree"])
+            overlap = graph.overlap(job.engine, parts)
+        with job.journal.stage("tree"):
+            return _all_that_needs(overlap, options, job.engine)
+
+    grown = job.checkpoints.once("tree", lambda: repr(fingerprints), grow)
+    merges, n = Dendrogram(grown["children"], grown["heights"]), len(graph.genes)
+    layout = lay_out(merges)
+    left, right = np.concatenate([layout.places, np.arange(n, 2 * n)])[merges.children].T
+    tree = {"left": left, "right": right, "height": merges.heights, "size": layout.size[n:]}
+    cuts = None
+    if "cuts" in grown:
+        cuts = pd.DataFrame(grown["cuts"], graph.genes, [f"deep_split_{d}" for d in DEEP_SPLITS])
+    first = pd.Index(np.unique(_runs(n), return_index=True)[1], name="leaf")
+    overlap_map = pd.DataFrame(grown["map"], first, [str(leaf) for leaf in first])
     return Tree(layout.places, pd.DataFrame(tree), overlap_map, cuts, fingerprints)
 
 
-def _overlap_map(overlap: Triangle, places: Ints) -> pd.DataFrame:
-    runs = np.arange(overlap.size) * min(_MAP_SIZE, overlap.size) // overlap.size
-    first = pd.Index(np.unique(runs, return_index=True)[1], name="leaf")
-    means = group_means(overlap, runs[places]).astype(np.float32)
-    return pd.DataFrame(means, first, [str(leaf) for leaf in first])
+def _all_that_needs(overlap: Stored, options: CutOptions, engine: Engine) -> Arrays:
+    merges = average_linkage(overlap, engine)
+    means = group_means(overlap, _runs(overlap.size)[lay_out(merges).places])
+    grown = {**merges._asdict(), "map": means.astype(np.float32)}
+    if options.tree_cut == "dynamic":
+        grown["cuts"] = np.transpose(dynamic_cuts(merges, overlap, options, DEEP_SPLITS))
+    return grown
+
+
+def _runs(leaves: int) -> Ints:
+    """For each place in the tree, its row of the overlap map."""
+    return np.arange(leaves) * min(_MAP_SIZE, leaves) // leaves
