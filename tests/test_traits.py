@@ -63,7 +63,9 @@ def study():
 )
 def test_sample_tables_as_users_save_them(tmp_path, text):
     (tmp_path / "samples.csv").write_text(text)
-    expected = pd.DataFrame({"weight": [1.5, np.nan, 1200, 4], "sex": list("FMFF")})
+    expected = pd.DataFrame(
+        {"weight": [1.5, np.nan, 1200, 4], "sex": pd.Series(list("FMFF"), dtype=object)}
+    )
     traits = joined(tmp_path / "samples.csv")
     pd.testing.assert_frame_equal(traits, expected.set_axis(["1-a", "2-a", "3-a", "4-a"]))
 

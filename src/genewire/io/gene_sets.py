@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from genewire.io.dialect import split
 from genewire.io.rows import column_called, read_frame
+from genewire.io.samples import one_spelling
 from genewire.io.text import Line, read_lines
 from genewire.io.vocabulary import GENE_LABEL, Words
 from genewire.io.workbook import is_workbook
@@ -120,7 +121,7 @@ def _table_entries(path: Path, lines: list[Line]) -> Iterator[_Entry]:
         if table.shape[1] != 2:
             return _gmt_entries(lines)
         name, gene = (1, 0) if gene == 0 or _GO_ID.fullmatch(table.iloc[:, 1].max()) else (0, 1)
-    groups = table.iloc[:, gene].groupby(table.iloc[:, name])
+    groups = table.iloc[:, gene].groupby(one_spelling(table.iloc[:, name]))
     return (_Entry(str(title), "", "", genes) for title, genes in groups)
 
 

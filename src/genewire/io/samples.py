@@ -73,14 +73,14 @@ def _typed(text: "pd.Series[str]", journal: Journal) -> "pd.Series[Any]":
     numbers, is_text = numbers_in(text)
     if not (is_text.any() or re.search(",|none", "".join(text), re.IGNORECASE)):
         return pd.Series(np.where(np.isinf(numbers), np.nan, numbers), text.index)
-    text = text.map({cell: " ".join(normalize("NFKC", cell).split()) for cell in text.unique()})
+    text = _plain(text)
     cells = [cell for cell in text.unique() if cell.casefold() not in _MISSING]
     values = _numbers(cells) or _quantities(cells)
     words = [cell for cell in cells if cell not in values]
     if words:
         mostly = text.isin(list(values)).sum() >= _MOSTLY * text.isin(cells).sum()
         if not mostly or len(values) < _LEAST_DISTINCT_NUMBERS:
-            return text.map(_one_spelling(text[text.isin(cells)])).astype(object)
+            return one_spelling(text).where(text.isin(cells)).astype(object)
         message = f"In the column of numbers {text.name}, these count as missing: {a_few(words)}."
         journal.warn(f"stray_text_{text.name}", words, message)
     return text.map(values).astype(float)
@@ -106,13 +106,13 @@ def _quantities(cells: list[str]) -> dict[str, float]:
     return {match[0]: numbers[match[1]] for match in found if match[1] in numbers}
 
 
-def _one_spelling(text: "pd.Series[str]") -> dict[str, str]:
+def one_spelling(text: "pd.Series[str]") -> "pd.Series[str]":
     """Levels that differ only in case get their commonest spelling, but ``Aa`` is not ``aa``."""
-    commonest: dict[str, str] = {}
-    spellings = text.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
-    return {
-        cell: cell
-        if _GENOTYPE.fullmatch(cell)
-        else commonest.setdefault(cell.casefold().rstrip("."), cell)
-        for cell in spellings
-    }
+    text, commonest = _plain(text), dict[str, str]()
+    times = text.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    keys = {c: c if _GENOTYPE.fullmatch(c) else c.casefold().rstrip(".") for c in times.index}
+    return text.map({cell: commonest.setdefault(key, cell) for cell, key in keys.items()})
+
+
+def _plain(text: "pd.Series[str]") -> "pd.Series[str]":
+    return text.map({cell: " ".join(normalize("NFKC", cell).split()) for cell in text.unique()})

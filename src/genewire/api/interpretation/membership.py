@@ -36,11 +36,8 @@ class _Naming(NamedTuple):
     found: dict[str, int]
 
     def members(self, sets: GeneSets) -> list[Ints]:
-        found = self.found
-        return [
-            np.array(sorted({found[gene] for gene in one.genes if gene in found}), np.int64)
-            for one in sets.sets
-        ]
+        positions = (set(map(self.found.get, one.genes)) - {None} for one in sets.sets)
+        return [np.sort(np.fromiter(own, np.int64, len(own))) for own in positions]
 
 
 def match_sets(
@@ -70,7 +67,8 @@ def read_catalogue(
     naming = _best_naming(sets, genes, annotation)
     members = naming.members(sets)
     kept = [at for at, own in enumerate(members) if len(own) >= options.min_set_size]
-    sides = f"The sets have {a_few(sets.genes())}; the table has {a_few(genes)}."
+    listed = sets.genes()
+    sides = f"The sets have {a_few(listed)}; the table has {a_few(genes)}."
     if not naming.found:
         raise GenewireError(
             f"{sets.source} names none of the analysed genes. {sides} Use the same identifiers in "
@@ -87,7 +85,7 @@ def read_catalogue(
         f"Testing {len(kept):,} of {counted(len(members), 'gene set')}. The background is the "
         f"{counted(total, 'analysed gene')}, of which {matched:,} are in a set, by {by}."
     )
-    few = matched < _FEW_MATCHED * min(total, len(sets.genes()))
+    few = matched < _FEW_MATCHED * min(total, len(listed))
     say = journal.warn if few else journal.decide
     say("gene_sets", naming.column, f"{message} {sides}" if few else message, "--min-set-size")
     about = pd.DataFrame(

@@ -106,8 +106,9 @@ def _sample_table(data: Data, scores: pd.DataFrame) -> pd.DataFrame:
         "outlier_score": outlying,
         "outlier": outlying > OUTLIER_SCORE,
     }
-    table = pd.DataFrame(own, samples).join(scores).join(data.traits, rsuffix="_trait")
-    return table.rename(columns={"sample": "sample_trait"}).rename_axis("sample")
+    table = pd.DataFrame(own, samples).join(scores)
+    traits = data.traits.rename(columns={name: f"{name}_trait" for name in ["sample", *table]})
+    return table.join(traits).rename_axis("sample")
 
 
 def gene_symbols(data: Data | None) -> pd.Series[str] | None:
