@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import genewire as gw
+from genewire.compute.engine import Engine
 from genewire.model.expression import Expression, SparseExpression
 from genewire.model.record import Journal
 from genewire.prepare.metacells import split_evenly
@@ -24,10 +25,11 @@ def labelled(values, kind=Expression):
     return kind(values, genes, samples, *about, "the table")
 
 
-def prepared(table, traits=None, **options):
+def prepared(table, traits=None, memory=None, **options):
     table = labelled(table) if isinstance(table, np.ndarray) else table
     journal = Journal()
-    data = prepare(table, pd.DataFrame(traits, table.samples), PrepareOptions(**options), journal)
+    traits, engine = pd.DataFrame(traits, table.samples), Engine(1, memory)
+    data = prepare(table, traits, PrepareOptions(**options), engine, journal)
     return data, {decision.topic: decision.value for decision in journal.decisions}
 
 
@@ -214,3 +216,9 @@ def test_a_sparse_table_is_written_out_at_most_once(random, options, copies):
     tracemalloc.stop()
     assert said["transform"] == "counts"
     assert peak < copies * 8 * 2000 * 4000
+
+
+def test_a_table_too_large_to_write_out_is_refused_with_a_remedy(random):
+    table = labelled(sparse.random_array((2000, 4000), density=0.03, rng=random), SparseExpression)
+    with pytest.raises(gw.GenewireError, match=r"2,000 genes × 4,000 samples need .* --metacells"):
+        prepared(table, memory="50MB")

@@ -27,7 +27,7 @@ def load_data(
         given = read_source(source, options, job.journal, known_genes, known_samples)
         traits = traits_of(given, table, options.sample_column, job.journal)
     with job.journal.stage("preparing"):
-        data = prepare(given, traits, options, job.journal)
+        data = prepare(given, traits, options, job.engine, job.journal)
     if gaps := int(np.count_nonzero(np.isnan(data.analysed.values))):
         message = (
             f"{counted(gaps, 'value')} missing: a measure compares two genes on the samples "

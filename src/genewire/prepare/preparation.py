@@ -8,6 +8,7 @@ from functools import partial
 
 import pandas as pd
 
+from genewire.compute.engine import Engine
 from genewire.model.arrays import Mask
 from genewire.model.expression import Expression, Labelled, SparseExpression
 from genewire.model.record import Journal
@@ -54,6 +55,7 @@ def prepare(
     given: Expression | SparseExpression,
     traits: pd.DataFrame,
     options: PrepareOptions,
+    engine: Engine,
     journal: Journal,
 ) -> Data:
     """Pool, filter, transform and adjust. The analysed values are the only dense copy made."""
@@ -74,10 +76,10 @@ def prepare(
     selection = drop(selection, lacking, "unadjusted", "lacking a covariate", option="--adjust")
     scores = None
     if options.drop_outliers:
-        scores = outlier_scores(recipe.apply(selection, Journal())).reindex(given.samples)
+        scores = outlier_scores(recipe.apply(selection, engine, Journal())).reindex(given.samples)
         far = scores.to_numpy() > OUTLIER_SCORE
         selection = drop(selection, far, "outliers", "outlying", option="--drop-outliers")
-    analysed = recipe.apply(selection, journal)
+    analysed = recipe.apply(selection, engine, journal)
     return Data(given, analysed, traits, covariates.columns.tolist(), scores)
 
 
@@ -99,7 +101,7 @@ class _Recipe:
     covariates: pd.DataFrame
     top_genes: int | None
 
-    def apply(self, selection: Selection, journal: Journal) -> Expression:
+    def apply(self, selection: Selection, engine: Engine, journal: Journal) -> Expression:
         if self.floor is not None:
             selection = filtering.keep_expressed(selection, self.floor, journal)
         selection = transformed(filtering.keep_usable(selection, journal), self.scale, journal)
@@ -108,9 +110,9 @@ class _Recipe:
             selection = selection.then(partial(adjusted, design=design))
         if self.top_genes is not None:
             selection = filtering.keep_most_variable(selection, self.top_genes, journal)
-        analysed = selection.to_expression()
+        analysed = selection.to_expression(engine)
         if selection.steps:  # they can leave a gene constant
             usable = filtering.keep_usable(Selection.of(analysed), journal)
             if len(usable.genes) < len(analysed.genes):
-                return usable.to_expression()
+                return usable.to_expression(engine)
         return analysed

@@ -6,13 +6,17 @@ from typing import Self
 
 import numpy as np
 
-from genewire.compute.resources import available_memory, format_size
+from genewire.compute.engine import Engine
+from genewire.compute.resources import format_size
 from genewire.compute.tiles import spans
 from genewire.model.arrays import Floats, Ints, Mask
 from genewire.model.errors import GenewireError
 from genewire.model.expression import Expression, Labelled
 
 BLOCK_VALUES = 2**18
+
+_SMALL_TABLE = 2**25
+"""Bytes. A budget too small even for this is refused by the analysis, which knows its needs."""
 
 
 @dataclass(frozen=True)
@@ -52,12 +56,12 @@ class Selection:
         """A statistic of each block, joined along its last axis."""
         return np.concatenate(list(map(statistic, self.blocks())), axis=-1, dtype=float)
 
-    def to_expression(self) -> Expression:
+    def to_expression(self, engine: Engine) -> Expression:
         table, shape = self.table, (len(self.genes), len(self.samples))
-        if (nbytes := 8 * shape[0] * shape[1]) > (free := available_memory()):
+        if (nbytes := 8 * shape[0] * shape[1]) > _SMALL_TABLE and not engine.fits(nbytes):
             raise GenewireError(
-                f"{table.source}: {shape[0]:,} genes × {shape[1]:,} samples take "
-                f"{format_size(nbytes)}, and {format_size(free)} of memory is free. Pool cells "
+                f"{table.source}: {shape[0]:,} genes × {shape[1]:,} samples need "
+                f"{format_size(nbytes)} of memory, more than is left. Raise --memory, pool cells "
                 "with --metacells or --pool-by, or keep fewer genes with --top-genes."
             )
         values = np.empty(shape)
