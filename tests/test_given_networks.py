@@ -104,6 +104,8 @@ def test_most_connected_and_unused_options(matrix):
 def test_mistakes(table, matrix):
     with pytest.raises(gw.GenewireError, match="not both"):
         gw.find_modules(table, network=matrix)
+    with pytest.raises(gw.GenewireError, match="is no adjacency matrix"):
+        gw.find_modules(network=table)
     with pytest.raises(gw.GenewireError, match="0 links among 5 genes"):
         gw.find_modules(network=np.eye(5))
     with pytest.raises(gw.GenewireError, match="names no gene"):

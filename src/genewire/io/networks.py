@@ -36,7 +36,7 @@ class NetworkTable:
     ----------
     edges
         In the order given: source, target and weight; sign and directed where the list has them.
-        Of a matrix, the entries that are neither zero nor missing.
+        Of a matrix, the entries that are neither zero nor missing, with the genes as categories.
     genes
         Every gene that is named.
     weighted
@@ -181,11 +181,17 @@ def _of_matrix(
         entries, rows, columns = entries.T, columns, rows
         message += " Its columns, being fewer, are the sources."
     journal.decide("network_layout", "matrix", message)
-    entries.sum_duplicates()
-    kept = np.abs(entries.data) > 0
-    edges = {"source": rows[entries.row[kept]], "target": columns[entries.col[kept]]}
-    table = pd.DataFrame({**edges, "weight": entries.data[kept]})
-    genes = rows.append(columns).unique()
+    entries = entries.tocsr().tocoo()  # sums repeats, and orders by row
+    kept, genes = np.abs(entries.data) > 0, rows.append(columns).unique()
+    table = pd.DataFrame(
+        {
+            "source": pd.Categorical.from_codes(entries.row[kept], genes),
+            "target": pd.Categorical.from_codes(
+                genes.get_indexer(columns)[entries.col[kept]], genes
+            ),
+            "weight": entries.data[kept],
+        }
+    )
     return NetworkTable(table, genes, source, True, rows, columns, labelled)
 
 

@@ -15,12 +15,14 @@ _DENSE_SHARE = 0.05
 
 def symmetric_links(size: int, first: Ints, second: Ints, weights: Floats) -> csr_array:
     """The adjacency matrix: each pair's largest weight in either direction, and no self-loops."""
-    low, high = np.minimum(first, second), np.maximum(first, second)
-    order = np.argsort(-weights)
-    order = order[(low[order] != high[order]) & (weights[order] > 0)]
-    kept = order[np.unique(low[order] * size + high[order], return_index=True)[1]]
-    upper = csr_array((weights[kept].astype(np.float32), (low[kept], high[kept])), (size, size))
-    return csr_array(upper + upper.T)
+    kept = (first != second) & (weights > 0)
+    pairs = first[kept] * size + second[kept]
+    order = np.argsort(pairs, kind="stable")  # quick on a matrix's entries, which are in order
+    pairs, ordered = pairs[order], weights[kept].astype(np.float32)[order]
+    starts = np.flatnonzero(np.diff(pairs, prepend=-1))
+    largest = np.maximum.reduceat(ordered, starts)
+    directed = csr_array((largest, np.divmod(pairs[starts], size)), (size, size))
+    return csr_array(directed.maximum(directed.T))
 
 
 class Links:

@@ -1,5 +1,7 @@
 """A network that the user supplies, as an adjacency in [0, 1]."""
 
+from __future__ import annotations
+
 from dataclasses import fields
 
 import numpy as np
@@ -19,7 +21,7 @@ from genewire.model.arrays import Floats, Ints
 from genewire.model.errors import GenewireError
 from genewire.model.options import flag
 from genewire.model.record import Journal
-from genewire.model.wording import counted
+from genewire.model.wording import a_few, counted
 from genewire.modules.options import RefineOptions
 from genewire.prepare.options import PrepareOptions
 from genewire.topology.links import LinkOverlap, Links, symmetric_links
@@ -31,10 +33,11 @@ class GivenNetwork:
     """A `Graph`: undirected, without self-loops, and weighted by magnitude."""
 
     def __init__(self, table: NetworkTable, options: GivenNetworkOptions, journal: Journal) -> None:
+        _refuse_expression(table)
         _note_unused(options, journal)
         self.given, self.genes, self.source = table.genes, table.genes.sort_values(), table.source
         self._options = options
-        first, second = (self.genes.get_indexer(pd.Index(table.edges[end])) for end in _ENDS)
+        first, second = (_positions(self.genes, table.edges[end]) for end in _ENDS)
         weights = _weights(table, options, journal)
         self._links = symmetric_links(len(self.genes), first, second, weights)
         if options.most_connected and options.most_connected < len(self.genes):
@@ -73,6 +76,22 @@ class GivenNetwork:
 
     def _overlap(self, genes: Ints) -> TiledMatrix:
         return LinkOverlap(self._links, genes, self._options.overlap_denominator)
+
+
+def _refuse_expression(table: NetworkTable) -> None:
+    rows, columns = table.rows, table.columns
+    if rows is None or columns is None or rows.isin(columns).any():
+        return
+    if len(table.edges) > len(rows) * len(columns) / 2:
+        raise GenewireError(
+            f"{table.source} is no adjacency matrix: one side names {a_few(rows, 3)} and the other "
+            f"{a_few(columns, 3)}. Name both alike; an expression table needs no --network."
+        )
+
+
+def _positions(genes: pd.Index[str], names: pd.Series) -> Ints:
+    codes, distinct = pd.factorize(names)
+    return genes.get_indexer(pd.Index(list(distinct)))[codes]
 
 
 def _weights(table: NetworkTable, options: GivenNetworkOptions, journal: Journal) -> Floats:
