@@ -1,56 +1,112 @@
-"""All-pairs distance correlation: ``genewire associate`` beside the dcor package."""
+"""All-pairs distance correlation beside the dcor package and R energy, as a Markdown table.
+
+The peers would take hours, so they are timed on sampled pairs, without their start-up and
+compilation. energy uses one core, and is credited with all of them. The last column compares with
+the quickest matrix product of the distance matrices, m² operations a pair at the machine's rate.
+"""
 
 import argparse
+import math
+import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import dcor
 import numpy as np
+import pandas as pd
 
-from genewire.validation.planted import planted_modules
-from measuring import describe_machine, run_genewire
+from genewire.compute.resources import available_cores
+from measuring import (
+    describe_machine,
+    product_rate,
+    run_genewire,
+    run_process,
+    run_r,
+    write_simulated,
+)
 
-SAMPLED_PAIRS = 50_000
+SHAPES = "10000x100", "5000x500", "1000x2000", "500x10000"
+VALUES_FOR_DCOR = 2_000_000
+VALUES_FOR_ENERGY = 100_000
+IN_PYTHON = "import sys, numpy, genewire as gw; gw.associate(numpy.load(sys.argv[1]), "
+IN_PYTHON += "measure='dcor', genes_in='rows', transform='none')"
+COLUMNS = (
+    "Genes × samples",
+    "Command line",
+    "Python",
+    "dcor",
+    "R energy",
+    "Largest difference",
+    "Share of the product rate",
+)
 
 
-def time_peer(first: np.ndarray, second: np.ndarray) -> tuple[float, str, np.ndarray]:
-    """The seconds per pair of dcor's fastest compile mode, its name and its values."""
+class Trial(NamedTuple):
+    """A peer's seconds a pair, and its values for the first sampled pairs."""
+
+    seconds: float
+    values: np.ndarray
+
+
+def time_dcor(pairs: np.ndarray) -> Trial:
+    """The quicker of its compile modes."""
+    first, second = pairs.transpose(1, 0, 2).copy()
     trials = []
     for mode in (dcor.CompileMode.COMPILE_CPU, dcor.CompileMode.COMPILE_PARALLEL):
-        dcor.rowwise(dcor.distance_correlation, first[:10], second[:10], compile_mode=mode)
+        dcor.rowwise(dcor.distance_correlation, first[:2], second[:2], compile_mode=mode)
         start = time.perf_counter()
         values = dcor.rowwise(dcor.distance_correlation, first, second, compile_mode=mode)
-        trials.append(((time.perf_counter() - start) / len(first), mode.name, values))
-    return min(trials, key=lambda trial: trial[0])
+        trials.append(Trial((time.perf_counter() - start) / len(pairs), values))
+    return min(trials, key=lambda trial: trial.seconds)
+
+
+def time_energy(pairs: np.ndarray, folder: Path) -> Trial:
+    given, found = folder / "pairs", folder / "energy"
+    pairs.tofile(given)
+    run_r(Path(__file__).with_suffix(".R"), given, pairs.shape[2], found)
+    numbers = np.fromfile(found)
+    return Trial(numbers[0] / available_cores(), numbers[1:])
+
+
+def compare(genes: int, samples: int, folder: Path) -> list[str]:
+    """One row of the table."""
+    table, _ = write_simulated(genes, samples, folder)
+    values = pd.read_csv(table, sep="\t", index_col=0).to_numpy()
+    array, output = folder / "expression.npy", folder / "dcor.npy"
+    np.save(array, values)
+    options = "--measure", "dcor", "--genes-in", "rows", "--transform", "none"
+    command = run_genewire("associate", table, *options, "-o", output)
+    python = run_process(sys.executable, "-c", IN_PYTHON, array)
+
+    sampled = np.random.default_rng(0).integers(genes, size=(VALUES_FOR_DCOR // samples, 2))
+    ours = np.load(output, mmap_mode="r")[*sampled.T]
+    for_energy = sampled[: max(2, VALUES_FOR_ENERGY // samples)]
+    peers = time_dcor(values[sampled]), time_energy(values[for_energy], folder)
+    difference = max(np.abs(ours[: len(peer.values)] - peer.values).max() for peer in peers)
+    pairs = math.comb(genes, 2)
+    implied = [peer.seconds * pairs for peer in peers]
+    return [
+        f"{genes:,} × {samples:,}",
+        str(command),
+        str(python),
+        *(f"{seconds:,.0f} s ({seconds / command.seconds:,.0f}×)" for seconds in implied),
+        f"{difference:.1e}",
+        f"{pairs * samples**2 / command.seconds / product_rate():.0%}",
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--genes", type=int, default=10_000)
-    parser.add_argument("--samples", type=int, default=100)
-    genes, samples = vars(parser.parse_args()).values()
-
-    sizes = [genes // 40] * 20
-    table = planted_modules(sizes, genes - sum(sizes), samples, seed=1).expression.round(4)
-    with TemporaryDirectory() as folder:
-        source = Path(folder, "expression.tsv")
-        table.to_csv(source, sep="\t")
-        costs = {
-            name: run_genewire("associate", source, "--measure", "dcor", "-o", Path(folder, name))
-            for name in ("dcor.npy", "dcor.tsv")
-        }
-        first, second = np.random.default_rng(0).integers(genes, size=(2, SAMPLED_PAIRS))
-        ours = np.load(Path(folder, "dcor.npy"))[first, second]
-
-    per_pair, mode, theirs = time_peer(table.to_numpy()[first], table.to_numpy()[second])
-    implied = per_pair * genes * (genes - 1) / 2
-    print(describe_machine())
-    print(f"{genes:,} genes × {samples:,} samples")
-    print(f"dcor {dcor.__version__}, {mode}: {per_pair * 1e6:.1f} µs a pair, so {implied:,.0f} s")
-    for name, cost in costs.items():
-        print(f"genewire, to {name}: {cost}; {implied / cost.seconds:.0f}× faster")
-    print(f"Largest difference over {SAMPLED_PAIRS:,} pairs: {np.abs(ours - theirs).max():.1e}")
+    parser.add_argument("shapes", nargs="*", default=SHAPES, metavar="GENESxSAMPLES")
+    shapes = parser.parse_args().shapes
+    print(f"{describe_machine()}; dcor {dcor.__version__}\n")
+    print("|", " | ".join(COLUMNS), "|\n" + "|---" * len(COLUMNS) + "|")
+    for shape in shapes:
+        genes, samples = map(int, shape.split("x"))
+        with TemporaryDirectory() as folder:
+            print("|", " | ".join(compare(genes, samples, Path(folder))), "|", flush=True)
 
 
 if __name__ == "__main__":
