@@ -254,7 +254,8 @@ def test_h5ad_and_its_layers(tmp_path, counts):
     )
     cells.raw = anndata.AnnData(counts.T * 3.0)
     cells.layers["counts"] = sparse.csr_matrix(counts.T)
-    cells.write_h5ad(tmp_path / "t.h5ad")
+    with anndata.settings.override(allow_write_nullable_strings=True):
+        cells.write_h5ad(tmp_path / "t.h5ad")
     for source in (cells, tmp_path / "t.h5ad", anndata.read_h5ad(tmp_path / "t.h5ad", backed="r")):
         assert_holds(gw.read(source), counts / 2)
         assert_holds(gw.read(source, layer="raw"), counts * 3)
