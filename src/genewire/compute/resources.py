@@ -1,7 +1,9 @@
 """What the machine offers: cores and memory."""
 
+import ctypes
 import os
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,6 +12,7 @@ import psutil
 from genewire.model.errors import GenewireError
 
 _UNITS = {"k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
+_TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
 _CGROUPS = Path("/sys/fs/cgroup")
 
 
@@ -22,6 +25,12 @@ def available_cores() -> int:
 def resident_memory() -> int:
     """The bytes that this process holds."""
     return psutil.Process().memory_info().rss
+
+
+def release_free_memory() -> None:
+    """Have glibc hand back what was freed: it keeps a hundred megabytes after reading a table."""
+    if _TRIM is not None:
+        _TRIM(0)
 
 
 def available_memory() -> int:

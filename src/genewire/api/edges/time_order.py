@@ -34,10 +34,11 @@ def find_timeline(options: TimeOptions, data: Data, journal: Journal) -> Timelin
         return unknown
     try:
         following = _following(time, series, len(data.traits), may_sort=needed)
-    except GenewireError as doubt:
+    except GenewireError:
         if needed:
             raise
-        journal.decide("time_order", None, f"Time order is not used. {doubt}", "--time, --series")
+        message = "The samples are not read as time series, since their order is not clear."
+        journal.decide("time_order", None, message, "--time, --series")
         return unknown
     timeline = Timeline(following).restricted_to(
         data.given.samples.get_indexer(data.analysed.samples)
