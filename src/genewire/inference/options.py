@@ -40,7 +40,7 @@ class EdgeOptions(TimeOptions):
     )
     regulator_neighbours: int | None = option(
         None,
-        "Partners that a regulator keeps: Nc in asymmetric-n. Default: 10 × --neighbours.",
+        "Partners that a regulator keeps: Nc in asymmetric-n. Default: 2 × --neighbours.",
         within=(1, math.inf),
     )
     neighbourhoods: Path | str | ByGene | None = option(

@@ -12,7 +12,8 @@ from genewire.inference.problem import Problem
 from genewire.model.arrays import Ints
 
 _NEIGHBOURS = 5
-_REGULATOR_FACTOR = 10
+_REGULATOR_FACTOR = 2
+"""Both were chosen by measurement: see docs/methods.md."""
 
 
 def symmetric_n(problem: Problem) -> Edges:
