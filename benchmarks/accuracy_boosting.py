@@ -1,4 +1,4 @@
-"""GRNBoost2's method (Moerman et al. 2019), on scikit-learn with the published settings."""
+"""GRNBoost2's method on scikit-learn: stochastic boosting that stops when the fit stalls."""
 
 import time
 

@@ -22,6 +22,47 @@ def pairs(edges):
     return list(zip(edges["source"], edges["target"], strict=True))
 
 
+def documented_weights(x, regulators):
+    """The formulas of docs/default-network.md, for positive values and the first genes as list."""
+    genes, samples = x.shape
+    z = (x - x.mean(axis=1, keepdims=True)) / x.std(axis=1, keepdims=True)
+    z /= np.linalg.norm(z, axis=0)
+    w = (np.maximum(z.T @ z, 0) ** 8).sum(axis=1) ** -2
+    w = np.minimum(w, 3 * np.median(w))
+    w /= w.sum()
+
+    def unit(row):
+        centred = (row - row @ w) * np.sqrt(w)
+        return centred / np.linalg.norm(centred)
+
+    def curves(row):
+        u = unit(row) / np.sqrt(w)
+        return [unit(c) for c in (row / (row + 0.3 * row @ w), np.maximum(u, 0), np.minimum(u, -1))]
+
+    f, y = np.array([curves(row) for row in x[:regulators]]), np.array([unit(row) for row in x])
+    others = ~np.eye(regulators, genes, dtype=bool)
+    explained = np.median(((f[:, 0] @ y.T) ** 2 * others).max(axis=0))
+    ridge = 3 * (2 + regulators / 100) * np.clip(0.4 / explained, 1, 8) * np.eye(samples)
+    gram = np.einsum("rcs,rct->st", f, f) + ridge
+    for j in range(regulators):
+        y[j] = gram @ np.linalg.solve(gram - f[j].T @ f[j], y[j])
+        y[j] /= np.linalg.norm(y[j])
+    contrasts = f @ np.linalg.inv(gram)
+    t = contrasts / np.linalg.norm(contrasts, axis=2, keepdims=True) @ y.T
+    strengths = (t**2).mean(axis=1) / (w @ w) * others
+    shares = np.sign(t.sum(axis=1)) * strengths / np.sqrt((strengths**2).sum(axis=0) + 100)
+    up, down = (np.sort(np.maximum(s, 0))[:, -3:].mean(axis=1)[:, None] for s in (shares, -shares))
+    return shares * np.sqrt(np.where(shares > 0, up, down))
+
+
+def test_weights_and_signs_follow_the_formulas():
+    table = frame(correlated(300, 30) + 12)
+    edges = infer(table, regulators=table.index[:8], all=True).edges
+    found = edges.assign(signed=edges["weight"] * edges["sign"])
+    found = found.pivot_table("signed", "source", "target", fill_value=0)
+    np.testing.assert_allclose(found, documented_weights(table.to_numpy(), 8), atol=1e-5)
+
+
 @pytest.mark.parametrize("gaps", [0, 0.1])
 def test_planted_edges_are_found_with_their_signs(example, gaps):
     table = example.expression

@@ -1,4 +1,4 @@
-"""Importance in random forests, as in GENIE3 (Huynh-Thu et al. 2010, PLoS ONE 5:e12776)."""
+"""Importance in random forests, as in GENIE3."""
 
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from genewire.inference.selection import Scored, choose_cut, select
 from genewire.model.arrays import Floats, Ints, Singles
 from genewire.model.errors import GenewireError
 
-TREES = 200
+TREES = 1000
 
 
 class _Forests(NamedTuple):

@@ -65,7 +65,7 @@ class Confidence:
     def of(cls, observed: Ints, shuffled: Ints, shuffles: int) -> Self:
         found, by_chance = (np.cumsum(counts[::-1])[::-1] for counts in (observed, shuffled))
         rates = np.minimum(1, (by_chance + 1) / shuffles / np.maximum(found, 1))
-        return cls(1 - np.minimum.accumulate(np.where(found > 0, rates, 1)))
+        return cls(np.round(1 - np.minimum.accumulate(np.where(found > 0, rates, 1)), 4))
 
     def at(self, support: Singles) -> Floats:
         return self.by_bin[_bins(support)]
