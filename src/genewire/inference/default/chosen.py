@@ -4,7 +4,6 @@ import numpy as np
 
 from genewire.compute.engine import Engine
 from genewire.inference.default.evidence import Evidence
-from genewire.inference.default.profiles import batches
 from genewire.inference.selection import Scored
 from genewire.model.arrays import Ints, Mask, Singles
 
@@ -13,17 +12,19 @@ _CLEAR = 2**2
 
 
 def describe(evidence: Evidence, entries: Scored, engine: Engine) -> tuple[Singles, Mask]:
-    """Each entry's plain evidence, and whether perturbation or time shows its direction."""
-    plain, leads = np.empty(len(entries.rows), np.float32), np.empty(len(entries.rows), bool)
-    parts = batches(len(evidence.values))
-    for _, (within, *found) in engine.map(_describe, (evidence, entries), parts):
-        plain[within], leads[within] = found
-    return plain, leads
+    """Each entry's plain evidence, and whether perturbation or time shows its direction.
+
+    The entries must come batch by batch, as `select` leaves them.
+    """
+    parts = evidence.batches()
+    ends = np.searchsorted(entries.cols, [batch.stop for batch in parts[:-1]])
+    items = zip(parts, np.split(entries.rows, ends), np.split(entries.cols, ends), strict=True)
+    plain, leads = zip(*(found for _, found in engine.map(_describe, evidence, items)), strict=True)
+    return np.concatenate(plain), np.concatenate(leads)
 
 
-def _describe(shared: tuple[Evidence, Scored], batch: slice) -> tuple[Ints, Singles, Mask]:
-    evidence, entries = shared
-    within = np.flatnonzero((entries.cols >= batch.start) & (entries.cols < batch.stop))
-    cells = entries.rows[within], entries.cols[within] - batch.start
+def _describe(evidence: Evidence, item: tuple[slice, Ints, Ints]) -> tuple[Singles, Mask]:
+    batch, regulators, targets = item
+    cells = regulators, targets - batch.start
     rows, own = evidence.targets(batch), evidence.places[batch]
-    return within, evidence.plain(rows, own)[cells], evidence.precedence(rows, own)[cells] >= _CLEAR
+    return evidence.plain(rows, own)[cells], evidence.precedence(rows, own)[cells] >= _CLEAR

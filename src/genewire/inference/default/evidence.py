@@ -9,7 +9,7 @@ from genewire.association.timeline import Steps
 from genewire.compute.engine import Engine
 from genewire.inference.default.knockouts import Knockouts
 from genewire.inference.default.profiles import (
-    BATCH,
+    batch_size,
     batches,
     even_weights,
     filled,
@@ -86,6 +86,9 @@ class Evidence:
         return cls(
             values, regulators, places, samples, first, penalty, levels, steps, changes, knockouts
         )
+
+    def batches(self) -> list[slice]:
+        return batches(len(self.values), len(self.regulators))
 
     def targets(self, batch: slice) -> Floats:
         rows = filled(self.values[batch])
@@ -175,7 +178,7 @@ def _mean_square(coefficients: Singles) -> Singles:
 
 
 def _require_memory(regulators: int, samples: int, regressions: int, engine: Engine) -> None:
-    per_thread = BATCH * (48 * regulators + 80 * samples)
-    nbytes = regressions * Ridge.nbytes(_CURVES * regulators, samples) + engine.threads * per_thread
+    per_task = batch_size(regulators) * (48 * regulators + 80 * samples)
+    nbytes = regressions * Ridge.nbytes(_CURVES * regulators, samples) + engine.threads * per_task
     purpose = f"Regressing on {counted(regulators, 'possible regulator')} in {samples:,} samples"
     engine.require(nbytes, purpose)

@@ -13,7 +13,6 @@ from genewire.inference.default.confidence import (
     shuffled_histogram,
 )
 from genewire.inference.default.evidence import Evidence
-from genewire.inference.default.profiles import batches
 from genewire.inference.edges import Edges
 from genewire.inference.orientations import candidates, finish, room_for_both
 from genewire.inference.problem import Problem
@@ -56,7 +55,7 @@ def solve(problem: Problem) -> Edges:
     if is_default:
         least = confidence.least_support(_CONFIDENCE)
         cut = Cut(max(1, int((strongest >= least).sum())), cut.floor)
-    shared, parts = (evidence, scales, least), batches(len(problem.values))
+    shared, parts = (evidence, scales, least), evidence.batches()
     entries = select(_weigh, shared, parts, room_for_both(cut), engine, "Choosing edges")
     rows, cols, scores = entries
     hubs = scales.hubs[(scores < 0).astype(int), rows]
@@ -82,7 +81,7 @@ def _survey(evidence: Evidence, problem: Problem) -> tuple[_Scales, Confidence, 
     leading = np.zeros((2, len(evidence.regulators), _HUB_TARGETS), np.float32)
     lengths, strongest = np.empty((2, genes), np.float32)
     observed, shuffled = np.zeros((2, BINS), np.int64)
-    parts = batches(genes)
+    parts = evidence.batches()
     summaries = engine.map(_summarise, (evidence, problem.options.seed), parts)
     for batch, summary in engine.track(summaries, len(parts), "Weighing pairs"):
         leading = _best_few(np.concatenate([leading, summary.leading], axis=-1))

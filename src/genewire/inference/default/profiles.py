@@ -6,15 +6,23 @@ from genewire.association.gaps import CONSTANT_SHARE, nonzero
 from genewire.compute.tiles import spans
 from genewire.model.arrays import Floats, Singles
 
-BATCH = 256
-"""Genes per task. It is fixed, so that rounding and random draws do not depend on the machine."""
+_BATCH_GENES = (32, 256)
+_BATCH_ENTRIES = 2**20
 
 _HALF_SATURATION = 0.3
 """The share of its mean level at which a regulator has half its effect."""
 
 
-def batches(genes: int) -> list[slice]:
-    return spans(genes, BATCH)
+def batch_size(width: int) -> int:
+    """Genes per task, each with this many numbers.
+
+    It depends on the data alone, so that rounding and random draws are the same on any machine.
+    """
+    return int(np.clip(_BATCH_ENTRIES // width, *_BATCH_GENES))
+
+
+def batches(genes: int, width: int = 1) -> list[slice]:
+    return spans(genes, batch_size(width))
 
 
 def filled(values: Floats) -> Floats:
