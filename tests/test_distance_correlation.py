@@ -107,5 +107,5 @@ def test_a_pair_does_not_depend_on_its_tile_or_lane():
 
 
 def test_tiles_shrink_as_samples_grow():
-    sides = [largest_tile(samples) for samples in (1000, 2000, 10_000, 30_000, 10**5, 10**9)]
-    assert sides == [512, 256, 128, 64, 16, 1]
+    sides = [largest_tile(samples) for samples in (500, 2000, 10_000, 30_000, 50_000, 10**9)]
+    assert sides == [512, 256, 64, 32, 16, 1]

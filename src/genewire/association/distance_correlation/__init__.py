@@ -21,9 +21,6 @@ from genewire.model.arrays import Floats, Singles
 _MOST_SAMPLES_FOR_KNOTS = 2**15
 """Beyond this a lane table outgrows the cache, and m log m steps a pair are the fewer."""
 
-_SAMPLES_PER_TASK = 2**28
-"""Pairs × samples that take a core about a second."""
-
 
 class DistanceCorrelation:
     """The gene × gene matrix of pairwise-complete distance correlations (the biased estimate)."""
@@ -42,6 +39,8 @@ class DistanceCorrelation:
 
 
 def largest_tile(samples: int) -> int:
-    """The side of a tile that is done in about a second, so that a run can be stopped."""
-    side = 2 ** math.floor(math.log2(_SAMPLES_PER_TASK / max(samples, 1)) / 2)
-    return max(1, int(side if samples <= _MOST_SAMPLES_FOR_KNOTS else side / 2))
+    """The side of a tile that a core finishes within about a second, so that a run can stop."""
+    # In nanoseconds, as measured with gaps in every gene.
+    per_sample = 3 + math.sqrt(samples) / 16 if samples <= _MOST_SAMPLES_FOR_KNOTS else 40
+    pairs = 1e9 / (1 + per_sample * samples)
+    return 1 << max(0, int(math.log2(pairs) / 2))
