@@ -1,10 +1,14 @@
 import re
+import shlex
 from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
+from typer.testing import CliRunner
 
 from genewire.association.catalogue import MEASURES
+from genewire.cli.app import app
 from genewire.cli.commands import COMMANDS
 from genewire.inference.catalogue import METHODS
 from genewire.model.options import flag
@@ -13,14 +17,37 @@ ROOT = Path(__file__).parents[1]
 PAGES = {
     path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 }
+SELF_CONTAINED = ("tutorial.md", "evaluation.md")
+"""Pages that make the files that their commands read."""
 
 
 @pytest.mark.parametrize("page", [name for name, text in PAGES.items() if "```python" in text])
-def test_python_snippets_run(page, tmp_path, monkeypatch, capsys):
+def test_snippets_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    for snippet in re.findall(r"```python\n(.*?)```", PAGES[page], re.DOTALL):
-        exec(snippet, {})
-        assert capsys.readouterr().out
+    for snippet, command in re.findall(
+        r"```python\n(.*?)```|^    genewire (.*?)$", PAGES[page], re.S | re.M
+    ):
+        if snippet:
+            exec(snippet, {})
+            assert capsys.readouterr().out
+        elif page in SELF_CONTAINED:
+            result = CliRunner().invoke(app, command, catch_exceptions=False)
+            assert result.exit_code == 0, result.output
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_commands_parse_and_links_lead_somewhere(page):
+    commands = get_command(app).commands
+    for name, rest in re.findall(r"^ *genewire ([a-z]+) (\S+.* -.*)$", PAGES[page], re.M):
+        if name in commands:
+            commands[name].make_context(name, shlex.split(rest, comments=True))
+    folder = ROOT if page == "README.md" else ROOT / "docs"
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", PAGES[page]):
+        path = folder / (target or page)
+        assert path.exists(), target
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", path.read_text("utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
 
 
 def test_every_measure_and_method_is_described():

@@ -73,7 +73,7 @@ COMMANDS = (
         "modules",
         "find_modules",
         FindModulesOptions,
-        "Co-expression modules, eigengenes and concepts, into a folder.",
+        "The modules of a table or a --network, into a folder.",
         "expression.csv --power 6 -o out",
     ),
     Command(
@@ -113,7 +113,7 @@ COMMANDS = (
         "simulate",
         "simulate",
         SimulateOptions,
-        "An expression table with known regulators and edges, into a folder.",
+        "Expression data with known edges, into a folder.",
         "--genes 100 --samples 50 -o simulated",
         arguments=(),
     ),

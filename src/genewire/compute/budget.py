@@ -1,6 +1,12 @@
 """The limit on the process's memory, measured against what it holds now."""
 
-from genewire.compute.resources import available_memory, format_size, parse_size, release_free_memory, resident_memory
+from genewire.compute.resources import (
+    available_memory,
+    format_size,
+    parse_size,
+    release_free_memory,
+    resident_memory,
+)
 from genewire.model.errors import GenewireError
 
 _LATE_LIBRARY_BYTES = 60 * 10**6

@@ -31,9 +31,7 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError:
-            raise GenewireError(
-                "--scheduler needs Dask: install genewire's extra 'dask'."
-            ) from None
+            raise GenewireError("--scheduler needs Dask: pip install 'dask[distributed]'") from None
         self._is_ours, self._sent = isinstance(scheduler, str), dict[str, Any]()
         if not isinstance(scheduler, str | Client):
             raise GenewireError("scheduler must be an address or a distributed.Client.")

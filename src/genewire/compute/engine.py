@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 from genewire.compute.blas import single_threaded_blas
 from genewire.compute.budget import Budget
 from genewire.compute.cluster import Cluster
-from genewire.compute.resources import available_cores
+from genewire.compute.resources import MEMORY_LIMIT, available_cores
 from genewire.compute.scratch import StaysLocalError, require_disk, scratch_folder
 from genewire.compute.spilled import Spilled
 from genewire.compute.stored import Stored
@@ -64,6 +64,7 @@ class Engine:
         if self._scheduler is not None:
             self._cluster = Cluster(self._scheduler)
             self._cleanup.callback(self._cluster.close)
+        self._cleanup.callback(MEMORY_LIMIT.reset, MEMORY_LIMIT.set(self._budget.limit))
         self._cleanup.enter_context(single_threaded_blas())
         self._pool = ThreadPoolExecutor(self.threads, thread_name_prefix="genewire")
         self._cleanup.callback(self._pool.shutdown, cancel_futures=True)

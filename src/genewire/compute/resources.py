@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextvars import ContextVar
 from pathlib import Path
 
 import psutil
@@ -12,6 +13,9 @@ import psutil
 from genewire.model.errors import GenewireError
 
 _UNITS = {"k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
+MEMORY_LIMIT = ContextVar[int | None]("memory_limit", default=None)
+"""That of the job now running, so that readers need not be handed its engine."""
+
 _TRIM = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
 _CGROUPS = Path("/sys/fs/cgroup")
 
@@ -34,10 +38,12 @@ def release_free_memory() -> None:
 
 
 def available_memory() -> int:
-    """The bytes that this process can still take, from the machine and within its cgroup."""
+    """The bytes that the machine, the cgroup and the job's limit still leave this process."""
     limits = [path.read_text().strip() for path in _cgroup_limit_files() if path.is_file()]
     left = [int(limit) - resident_memory() for limit in limits if limit.isdigit()]
-    return min([psutil.virtual_memory().available, *left])
+    if (limit := MEMORY_LIMIT.get()) is not None:
+        left.append(limit - resident_memory())
+    return max(0, min([psutil.virtual_memory().available, *left]))
 
 
 def _cgroup_limit_files() -> Iterator[Path]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -25,6 +27,12 @@ class Method:
         The one it uses unless told otherwise; None if it works on the values themselves.
     parameters
         The options that it reads, among those that not all methods do.
+    work
+        By sources, genes and samples: its time beside the measure's, in a product's operations.
+    passes
+        How often it reads all pairs; 0 if it reads just those with a source, once.
+    holds_panel
+        Whether it keeps the measure between all sources and all genes.
     """
 
     name: str
@@ -32,6 +40,9 @@ class Method:
     solver: str
     measure: Measure | None
     parameters: tuple[str, ...]
+    work: Callable[[int, int, int], float]
+    passes: int = 0
+    holds_panel: bool = False
     needs_regulators: bool = False
     uses_time_order: bool = False
 
@@ -40,35 +51,86 @@ class Method:
         return edges
 
 
+def _each_pair(work: float) -> Callable[[int, int, int], float]:
+    return lambda sources, genes, samples: work * genes**2 / 2
+
+
+def _each_source(work: float, per_sample: float = 0) -> Callable[[int, int, int], float]:
+    return lambda sources, genes, samples: (work + per_sample * samples) * sources * genes
+
+
+def _forests(sources: int, genes: int, samples: int) -> float:
+    return genes * (1.5e10 + 2e5 * math.sqrt(sources) * samples * math.log2(samples))
+
+
 _RANKS = ("segments", "lag", "direction", "neighbours", "neighbourhoods")
 _CUT = ("segments", "edge_threshold")
+
+_DEFAULT = Method(
+    "auto",
+    "the default method",
+    "default.network:solve",
+    None,
+    ("edge_threshold", "perturbations"),
+    _each_source(2600, 23),
+    uses_time_order=True,
+)
+_SYMMETRIC = Method(
+    "symmetric-n",
+    "Symmetric-N",
+    "rank_based:symmetric_n",
+    PEARSON,
+    _RANKS,
+    _each_pair(200),
+    passes=1,
+)
+_ASYMMETRIC = replace(
+    _SYMMETRIC,
+    name="asymmetric-n",
+    title="Asymmetric-N",
+    solver="rank_based:asymmetric_n",
+    parameters=(*_RANKS, "regulator_neighbours"),
+    needs_regulators=True,
+)
+_DCNTC = Method("dcntc", "DCNTC", "dcntc:solve", DCOR, (*_CUT, "alpha"), _each_pair(1800), passes=5)
+_LDCNET = replace(_DCNTC, name="ldcnet", title="LDCNET", measure=MI_PEARSON)
+_RELEVANCE = Method(
+    "relevance",
+    "the relevance network",
+    "relevance:solve",
+    PEARSON,
+    (*_CUT, "lag"),
+    _each_source(50),
+)
+_CLR = Method("clr", "CLR", "clr:solve", MI_SPEARMAN, _CUT, _each_pair(1000), passes=2)
+_ARACNE = Method(
+    "aracne",
+    "ARACNE",
+    "aracne:solve",
+    MI_SPEARMAN,
+    (*_CUT, "tolerance"),
+    _each_source(4000),
+    holds_panel=True,
+)
+_MRNET = Method(
+    "mrnet", "MRNET", "mrnet:solve", MI_SPEARMAN, _CUT, _each_source(12000), holds_panel=True
+)
+_TREES = Method(
+    "trees", "random forests, as in GENIE3", "trees:solve", None, ("edge_threshold",), _forests
+)
 
 METHODS = {
     method.name: method
     for method in (
-        Method(
-            "auto",
-            "the default method",
-            "default.network:solve",
-            None,
-            ("edge_threshold", "perturbations"),
-            uses_time_order=True,
-        ),
-        Method("symmetric-n", "Symmetric-N", "rank_based:symmetric_n", PEARSON, _RANKS),
-        Method(
-            "asymmetric-n",
-            "Asymmetric-N",
-            "rank_based:asymmetric_n",
-            PEARSON,
-            (*_RANKS, "regulator_neighbours"),
-            needs_regulators=True,
-        ),
-        Method("dcntc", "DCNTC", "dcntc:solve", DCOR, (*_CUT, "alpha")),
-        Method("ldcnet", "LDCNET", "dcntc:solve", MI_PEARSON, (*_CUT, "alpha")),
-        Method("relevance", "the relevance network", "relevance:solve", PEARSON, (*_CUT, "lag")),
-        Method("clr", "CLR", "clr:solve", MI_SPEARMAN, _CUT),
-        Method("aracne", "ARACNE", "aracne:solve", MI_SPEARMAN, (*_CUT, "tolerance")),
-        Method("mrnet", "MRNET", "mrnet:solve", MI_SPEARMAN, _CUT),
-        Method("trees", "random forests, as in GENIE3", "trees:solve", None, ("edge_threshold",)),
+        _DEFAULT,
+        _SYMMETRIC,
+        _ASYMMETRIC,
+        _DCNTC,
+        _LDCNET,
+        _RELEVANCE,
+        _CLR,
+        _ARACNE,
+        _MRNET,
+        _TREES,
     )
 }

@@ -37,5 +37,5 @@ def check_memory(nbytes: int, source: str) -> None:
     if nbytes > _ALWAYS_FITS and nbytes > (free := available_memory()):
         raise GenewireError(
             f"Reading {source} needs at least {format_size(nbytes)} of memory, but "
-            f"{format_size(free)} are free. Give a part of it, or use a larger machine."
+            f"{format_size(free)} are left. Raise --memory, or give a part of it."
         )

@@ -28,6 +28,7 @@ class Recovery(NamedTuple):
 
 
 def find_again(values: Floats, measure: Measure, options: ModuleOptions, engine: Engine) -> Ints:
+    engine.limit_tiles(measure.largest_tile(values.shape[1]))
     reserve = square_nbytes(len(values), engine)
     pairs = engine.cache(measure.prepare(values), "Measuring pairs", reserve)
     labels = labels_from_overlap(measure_overlap(pairs, options, engine), options, engine)

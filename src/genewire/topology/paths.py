@@ -39,8 +39,7 @@ def two_step_paths(
     A panel's last tile is the one whose rows and columns start alike.
     """
     size, step = network.size, engine.tile_size
-    tiles_high = engine.spare() // 2 // _strip_nbytes(size, step)
-    panels = spans(size, step * max(1, min(_TILES_PER_PANEL, tiles_high)), first_row)
+    panels = spans(size, _panel_height(size, engine), first_row)
     work = [
         [
             Tile(slice(rows.start, min(rows.stop, cols.stop)), cols)
@@ -56,6 +55,11 @@ def two_step_paths(
             del panel
 
     return engine.track(blocks(), sum(map(len, work)), label)
+
+
+def count_passes(size: int, engine: Engine) -> int:
+    """How often `two_step_paths` computes each pair's entry of A."""
+    return 1 + len(spans(size, _panel_height(size, engine)))
 
 
 def panel_nbytes(size: int, engine: Engine) -> int:
@@ -74,6 +78,11 @@ def require_for_square(size: int, engine: Engine, purpose: str) -> None:
     engine.require(2 * _strip_nbytes(size, engine.tile_size), purpose)
     if size > engine.tile_size and not engine.fits(square_nbytes(size, engine)):
         engine.require_disk(Spilled.nbytes(size))
+
+
+def _panel_height(size: int, engine: Engine) -> int:
+    tiles = engine.spare() // 2 // _strip_nbytes(size, engine.tile_size)
+    return engine.tile_size * max(1, min(_TILES_PER_PANEL, tiles))
 
 
 def _strip_nbytes(size: int, step: int) -> int:

@@ -83,6 +83,7 @@ def _branches(
     needed = square_nbytes(size, engine) + others
     engine.require(needed, f"Finding consensus modules among {counted(size, 'gene')}")
     measure, powers = options.chosen_measure().bounded(), []
+    engine.limit_tiles(measure.largest_tile(max(table.shape[1] for table in values)))
 
     def overlaps() -> Iterator[Stored]:
         for table, own in zip(values, jobs, strict=True):

@@ -1,5 +1,6 @@
 """The functions behind ``associate`` and ``infer``."""
 
+from genewire.api.cost import announce, edge_cost, matrix_cost
 from genewire.api.data import load_data
 from genewire.api.edges.edge_table import network_fields, pose_problem
 from genewire.api.edges.listed_genes import ListedGenes
@@ -16,6 +17,7 @@ def associate(expression: Source, options: AssociateOptions) -> Association:
     """Measure the association of every pair of genes in a table."""
     with start("associate", Association, options, expression=expression) as job:
         data = load_data(expression, options, job)
+        announce(job, matrix_cost(options.chosen_measure(), data.analysed.values, job.engine))
         return job.finish(matrix=matrix_table(options, data, job))
 
 
@@ -25,4 +27,6 @@ def infer(expression: Source, options: InferOptions) -> Network:
     listed = ListedGenes(options)
     with start("infer", Network, options, expression=expression) as job:
         data = load_data(expression, options, job, listed.names)
-        return job.finish(**network_fields(pose_problem(options, listed, data, job), data, job))
+        problem = pose_problem(options, listed, data, job)
+        announce(job, edge_cost(problem))
+        return job.finish(**network_fields(problem, data, job))

@@ -2,14 +2,14 @@
 
 import pandas as pd
 
+from genewire.api.cost import edge_cost, module_cost, total
 from genewire.api.data import load_data
 from genewire.api.edges.edge_table import pose_problem
 from genewire.api.edges.listed_genes import ListedGenes
-from genewire.api.inspection.cost import estimate_cost
 from genewire.api.inspection.options import InspectOptions
-from genewire.api.interpretation.steps import plan_interpretation
 from genewire.api.job import start
 from genewire.api.keywords import takes
+from genewire.api.modules.steps import plan_modules
 from genewire.io.expression import Source
 from genewire.model.results.inspection import Inspection
 
@@ -22,8 +22,9 @@ def inspect(expression: Source, options: InspectOptions) -> Inspection:
     listed = ListedGenes(options)
     with start("inspect", Inspection, options, expression=expression) as job:
         data = load_data(expression, options, job, listed.names)
-        plan_interpretation(options, data, job)
-        seconds, memory = estimate_cost(pose_problem(options, listed, data, job), options)
+        plan_modules(options, data, job)
+        edges = edge_cost(pose_problem(options, listed, data, job))
+        seconds, memory = total(job, edges, module_cost(options, data.analysed.values, job.engine))
         given, analysed = data.given, data.analysed
         corner = analysed.values[:_PREVIEW, :_PREVIEW].copy()
         genes, samples = analysed.genes[:_PREVIEW].rename("gene"), analysed.samples[:_PREVIEW]

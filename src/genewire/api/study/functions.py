@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from genewire.api.cost import announce, edge_cost, module_cost
 from genewire.api.data import load_data
 from genewire.api.edges.edge_table import network_fields, pose_problem
 from genewire.api.edges.listed_genes import ListedGenes
@@ -46,6 +47,7 @@ def run(expression: "Source | None", options: RunOptions) -> Study:
         if options.threshold is not None and "edge_threshold" in options.chosen_method.parameters:
             message = "Here --threshold applies to the modules, and not to the edges."
             job.journal.decide("threshold", options.threshold, message, "--edge-threshold")
+        announce(job, edge_cost(problem), module_cost(options, problem.values, job.engine))
         network, tables = network_fields(problem, data, job), module_fields(plan, data, job)
         hubs = regulator_table(
             network["edges"], network["regulator_names"], tables["modules"]["module"]

@@ -94,4 +94,4 @@ def _extra(library: str) -> Any:
     try:
         return import_module(library)
     except ModuleNotFoundError:
-        raise GenewireError(f"This needs {library}: pip install 'genewire[{library}]'.") from None
+        raise GenewireError(f"This needs {library}: pip install {library}") from None

@@ -15,7 +15,7 @@ from genewire.model.errors import GenewireError
 def open_hdf5(path: Path) -> Iterator[Any]:
     """The file, once it is known that its contents fit in memory."""
     if find_spec("anndata") is None:
-        raise GenewireError(f'To read {path}, first run: pip install "genewire[anndata]"')
+        raise GenewireError(f"To read {path}, first run: pip install anndata")
     import h5py
 
     with reporting_faults(path, KeyError), path.open("rb") as stream, h5py.File(stream) as file:

@@ -1,5 +1,7 @@
 """What all results share."""
 
+import html
+import textwrap
 from dataclasses import dataclass, fields
 
 import pandas as pd
@@ -33,4 +35,15 @@ class Result:
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return "\n  ".join([f"{type(self).__name__}({', '.join(self.tables)})", *self.summary()])
+        warnings = [f"Warning: {d.message}" for d in self.record.decisions if d.warning]
+        tables = textwrap.wrap(f"Tables: {', '.join(self.tables)}", 96, subsequent_indent="  ")
+        return "\n  ".join([type(self).__name__, *warnings, *self.summary(), *tables])
+
+    def _repr_html_(self) -> str:
+        """For Jupyter: the same, and the first rows of each table on a click."""
+        previews = (
+            f"<details><summary>{name}: {len(table):,} rows</summary>"
+            f"{table.head().to_html(max_cols=12)}</details>"
+            for name, table in self.tables.items()
+        )
+        return f"<pre>{html.escape(repr(self))}</pre>{''.join(previews)}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from genewire.model.results.base import Result
-from genewire.model.wording import counted
+from genewire.model.wording import counted, duration
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -35,16 +35,9 @@ class Inspection(Result):
         return [
             f"A run would analyse {counted(genes, 'gene')} × {counted(samples, 'sample')}:",
             *self.preview.rename_axis(None).to_string(float_format="{:.4g}".format).splitlines(),
-            f"Expect about {_duration(self.seconds)} and {self.memory / 10**9:,.1f} GB of memory.",
+            f"Expect about {duration(self.seconds)} and {self.memory / 10**9:,.1f} GB of memory.",
         ]
 
     def __repr__(self) -> str:
         decided = [decision.message for decision in self.record.decisions]
         return "\n  ".join([f"Inspection({', '.join(self.tables)})", *decided, *self.summary()])
-
-
-def _duration(seconds: float) -> str:
-    for unit, length in (("hour", 3600), ("minute", 60)):
-        if seconds >= 1.5 * length:
-            return counted(round(seconds / length), unit)
-    return counted(round(seconds), "second")
