@@ -171,6 +171,17 @@ def test_genes_set_aside_are_listed_last_and_not_as_unassigned(table):
     assert module["names"][module["values"][-1]] == "set aside"
 
 
+def test_genes_go_by_their_symbols_and_edges_can_be_searched_by_them(study):
+    named = replace(study, modules=study.modules.assign(symbol=pd.Series({"gene40": "Abc1"})))
+    assert "Abc1 (" in list(findings.of(named))[-1].detail
+    assert "Abc1" in [
+        text.get_text() for text in gw.plot.module_network(named, module=2).axes[0].texts
+    ]
+    source, symbol, *_ = listings.edge_listing(named)
+    pairs = zip(source["values"], symbol["values"], strict=True)
+    assert {source["names"][a] for a, b in pairs if symbol["names"][b] == "Abc1"} == {"gene40"}
+
+
 def test_a_long_edge_list_is_cut_and_says_so(study, tmp_path, monkeypatch):
     monkeypatch.setattr(listings, "MOST_ROWS", 10)
     network = gw.Network(record=study.record, edges=study.edges)

@@ -1,10 +1,13 @@
 """What each module is called in figures and prose, and its colour."""
 
-from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+import pandas as pd
+from matplotlib.colors import to_rgba_array
+
+from genewire.model.arrays import Floats
 from genewire.model.errors import GenewireError
 from genewire.model.results.modules import Concepts
 from genewire.model.wording import a_few
@@ -34,9 +37,10 @@ def module_styles(result: Concepts) -> dict[Any, ModuleStyle]:
     return styles
 
 
-def module_colors(result: Concepts, labels: Iterable[Any]) -> list[str]:
-    styles = module_styles(result)
-    return [styles[label].color for label in labels]
+def module_colors(result: Concepts, labels: pd.Series | pd.Index) -> Floats:
+    """A row of red, green, blue and opacity for each label."""
+    styles, (codes, distinct) = module_styles(result), pd.factorize(labels)
+    return to_rgba_array([styles[label].color for label in distinct])[codes]
 
 
 def find_module(result: Concepts, module: int | str) -> Any:

@@ -12,12 +12,13 @@ from genewire.model.record import Decision, Record
 from genewire.model.results.base import Result
 
 
-def symbols(result: Result) -> dict[str, str]:
+def symbols(result: Result, among: pd.Index | None = None) -> dict[str, str]:
     """The symbol of each gene that has one."""
     genes = result.tables.get("modules", pd.DataFrame())
     if "symbol" not in genes:
         return {}
-    return {str(gene): symbol for gene, symbol in genes["symbol"].dropna().items() if symbol}
+    known = genes["symbol"].reindex(among).dropna()
+    return {str(gene): symbol for gene, symbol in known.items() if symbol}
 
 
 def set_name(test: Mapping[Any, Any]) -> str:

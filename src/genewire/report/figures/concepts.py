@@ -36,7 +36,7 @@ def factorizability(result: Concepts, ax: Axes) -> None:
 
 @figure("concepts", "gene_concepts")
 def concepts(result: Concepts, ax: Axes, *, concept: str = "density") -> None:
-    """A fundamental concept against its approximate conformity-based analogue (Figures 2 to 4).
+    """A fundamental concept against its approximate conformity-based analogue.
 
     A dot is a module for density, centralization and heterogeneity, and a gene for clustering and
     connectivity.
@@ -50,7 +50,7 @@ def concepts(result: Concepts, ax: Axes, *, concept: str = "density") -> None:
 
 @figure("concepts", "gene_concepts")
 def conformity(result: Concepts, ax: Axes) -> None:
-    """Each gene's conformity against its scaled connectivity in the module (equation 16)."""
+    """Each gene's conformity against its scaled connectivity in the module."""
     genes = result.gene_concepts
     _compare(result, ax, genes["module"], genes["conformity_expected"], genes["conformity"])
     ax.set(xlabel="Connectivity / √(total connectivity)", ylabel="Conformity")
@@ -58,23 +58,23 @@ def conformity(result: Concepts, ax: Axes) -> None:
 
 @figure("concepts", "gene_concepts")
 def clustering(result: Concepts, ax: Axes) -> None:
-    """Clustering coefficients against what density and heterogeneity predict (Figures 5A to 7A)."""
+    """Clustering coefficients against what density and heterogeneity predict."""
     _compare_by_module(result, ax, "clustering")
     ax.set(xlabel="(1 + heterogeneity²)² × density", ylabel="Clustering coefficient")
 
 
 @figure("concepts", "gene_concepts")
 def hub_overlap(result: Concepts, ax: Axes) -> None:
-    """Each gene's overlap with its module's hub against its prediction (Figures 5B to 7D)."""
+    """Each gene's overlap with its module's hub against its prediction."""
     _compare_by_module(result, ax, "hub_overlap")
     ax.set(xlabel="(density + centralization)(1 + heterogeneity²)", ylabel="Overlap with the hub")
 
 
 @figure("pair_concepts", size=SQUARE, margins="fitted")
 def module_overlap(result: Concepts, ax: Axes, *, module: int | str = 1) -> None:
-    """A module's overlap below the diagonal, and its approximation above (Figures 5C to 6F).
+    """A module's overlap below the diagonal, and its approximation above.
 
-    The approximation is equation 12. Genes are in order of falling connectivity.
+    The approximation is Dong and Horvath's equation 12. Genes are in order of falling connectivity.
     """
     assert result.pair_concepts is not None
     label = find_module(result, module)

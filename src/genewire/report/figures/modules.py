@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import PowerNorm, to_rgba_array
+from matplotlib.colors import PowerNorm
 from numpy.typing import NDArray
 
 from genewire.model.results.modules import Modules
@@ -49,7 +49,7 @@ def _over_powers(result: Modules, ax: Axes, values: pd.Series) -> None:
 
 @figure("tree", "modules", size=WIDE)
 def dendrogram(result: Modules, ax: Axes) -> None:
-    """The average-linkage tree of the genes, above their module colours (Figure 1)."""
+    """The average-linkage tree of the genes, above their module colours."""
     leaves, heights = len(result.tree) + 1, result.tree["height"]
     span = max(heights.max() - heights.min(), 1e-3)
     x, y = _branches(result.tree, hang=0.04 * span)
@@ -94,8 +94,7 @@ def overlap(result: Modules, ax: Axes) -> None:
 
 def _leaf_colors(result: Modules) -> NDArray[np.float64]:
     in_order = result.modules.dropna(subset="leaf").sort_values("leaf")
-    codes, labels = pd.factorize(in_order["module"])
-    return to_rgba_array(module_colors(result, labels))[codes]
+    return module_colors(result, in_order["module"])
 
 
 def _color_band(
@@ -139,15 +138,15 @@ def module_network(result: Modules, ax: Axes, *, module: int | str = 1) -> None:
     strength = (links["weight"] / links["weight"].max()).to_numpy() ** 2
     graphs.draw_links(ax, places, links, colors=MUTED, linewidths=0.3 + 1.2 * strength, alpha=0.45)
     areas = 30 + 90 * (connectivity / connectivity.max()) ** 2
-    graphs.draw_genes(ax, places, module_colors(result, [label]), areas)
-    called = symbols(result)
+    graphs.draw_genes(ax, places, module_styles(result)[label].color, areas)
+    called = symbols(result, places.index)
     for gene, x, y in places.itertuples():
         side = "center" if abs(x) < 0.1 else "left" if x > 0 else "right"
         graphs.name_gene(
             ax,
             called.get(gene, gene),
             1.14 * x,
-            (1.22 if side == "center" else 1.1) * y,
+            (1.08 + 0.14 * y**2) * y,
             ha=side,
             va="center",
         )

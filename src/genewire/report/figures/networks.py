@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
 from matplotlib.ticker import LogLocator, NullLocator
 
 from genewire.compute.tiles import spans
@@ -51,19 +52,19 @@ def _theta_of(network: Network) -> float:
 
 @figure("edges", size=(7.6, 5.6), margins="none")
 def network(result: Network, ax: Axes, *, top: int = 200) -> None:
-    """The `top` best edges, red where negative, between genes coloured by module."""
+    """The best edges, red where negative, between genes coloured by module."""
     edges = _some_edges(result).head(graphs.checked_size(top))
     places = graphs.spring_layout(edges)
     colors = np.where(edges["sign"] < 0, RED, MUTED).tolist()
     graphs.draw_links(ax, places, edges, colors=colors, linewidths=0.8, alpha=0.85)
     graphs.draw_arrowheads(ax, places, edges[edges["directed"]], MUTED)
-    fill = [FAINT]
+    fill = to_rgba_array(FAINT)
     if isinstance(result, Modules):
         fill = module_colors(result, result.modules["module"].reindex(places.index, fill_value=0))
     graphs.draw_genes(
         ax, places, fill, graphs.gene_area(places) * graphs.degrees(edges)[places.index] ** 0.5
     )
-    graphs.name_some_genes(ax, places, edges, symbols(result))
+    graphs.name_some_genes(ax, places, edges, symbols(result, places.index))
 
 
 @figure("edges")
