@@ -12,7 +12,7 @@ from genewire.model.results.interpretation import SIGNIFICANT
 from genewire.model.results.modules import Concepts
 from genewire.model.wording import a_few, counted
 from genewire.report.graphs import degrees
-from genewire.report.listings import number
+from genewire.report.listings import number, probability
 from genewire.report.module_styles import module_styles
 from genewire.report.names import set_name, symbols
 
@@ -72,8 +72,10 @@ def _of_modules(result: Concepts) -> Finding:
 
 
 def _of_shape(result: Concepts) -> Iterator[Finding]:
-    values = result.concepts["factorizability"]
-    inside, rest = values.drop(0, errors="ignore").mean(), values[values.index == 0].mean()
+    values, sizes = result.concepts["factorizability"], result.concepts["size"]
+    is_module = values.index != 0
+    comparable = ~is_module & (sizes >= sizes[is_module].min())  # a few genes always factorize
+    inside, rest = values[is_module].mean(), values[comparable].mean()
     if pd.notna(inside):
         yield Finding(
             f"The modules are {inside:.0%} factorizable, on average.",
@@ -113,11 +115,11 @@ def _of_tests(result: Concepts) -> Iterator[Finding]:
 def _association(result: Concepts, test: Mapping[Any, Any]) -> str:
     trait, rising = test["trait"], test["cor"] > 0
     if test["df1"] > 1 or test["kind"] == "interaction":
-        return f"differs with {trait} (FDR {number(test['fdr'])})"
+        return f"differs with {trait} (FDR {probability(test['fdr'])})"
     claim = f"is {'higher' if rising else 'lower'} with {trait}"
     if test["kind"] == "numeric":
         claim = f"{'rises' if rising else 'falls'} with {trait}"
-    told = f"{claim} (r {number(test['cor'])}, FDR {number(test['fdr'])})"
+    told = f"{claim} (r {number(test['cor'])}, FDR {probability(test['fdr'])})"
     genes = result.tables["modules"]
     against = (genes["kme"][genes["module"] == test["module"]] < 0).mean()
     return told + (f", though {against:.0%} of its genes go the other way" if against > 0.1 else "")
@@ -125,7 +127,7 @@ def _association(result: Concepts, test: Mapping[Any, Any]) -> str:
 
 def _enrichment(result: Concepts, test: Mapping[Any, Any]) -> str:
     genes = counted(test["overlap"], "gene")
-    return f"is rich in {set_name(test)} ({genes}, FDR {number(test['fdr'])})"
+    return f"is rich in {set_name(test)} ({genes}, FDR {probability(test['fdr'])})"
 
 
 def _of_network(result: Network) -> Finding:

@@ -17,7 +17,7 @@ _STEPS = 120
 _REPULSION, _PULL_TO_CENTRE = 3, 0.25
 _MOST_EDGES = 1000
 _ALL_NAMED_UP_TO, _HUBS_NAMED = 30, 12
-_ROOM_FOR_A_NAME = (0.3, 0.08)
+_ROOM_FOR_A_NAME = np.array([0.3, 0.08])
 
 
 def checked_size(top: int) -> int:

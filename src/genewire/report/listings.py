@@ -11,7 +11,7 @@ from genewire.model.results.modules import Modules
 from genewire.report.module_styles import ModuleStyle, module_styles
 from genewire.report.names import symbols
 
-MOST_ROWS = 50_000
+MOST_ROWS = 40_000
 """Keeps the page under 10 MB."""
 
 _SET_ASIDE = -1
@@ -73,3 +73,8 @@ def number(value: Any) -> str:
     if isinstance(value, int) or abs(value) >= 99.5:
         return f"{value:,.0f}"
     return (f"{value:#.2g}".rstrip(".") if value else "0").replace("-", "−")
+
+
+def probability(value: float) -> str:
+    """As `number`, but a p-value that underflowed is not called 0."""
+    return number(value) if value else "< 1e−300"

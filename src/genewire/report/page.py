@@ -11,7 +11,7 @@ from genewire.model.results.base import Result
 from genewire.model.results.interpretation import SIGNIFICANT
 from genewire.model.results.modules import Concepts
 from genewire.model.version import __version__
-from genewire.model.wording import a_few, counted
+from genewire.model.wording import counted
 from genewire.report import findings, listings, methods, names
 from genewire.report.canvas import NothingToDrawError
 from genewire.report.cards import module_cards
@@ -60,7 +60,9 @@ def _templates(result: Result) -> Environment:
         lstrip_blocks=True,
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    templates.filters.update(number=listings.number, counted=counted, a_few=a_few)
+    templates.filters.update(
+        number=listings.number, probability=listings.probability, counted=counted
+    )
     templates.globals.update(
         result=result,
         decisions=names.without_folders(result.record),

@@ -15,7 +15,7 @@ from genewire.report.module_styles import find_module, module_colors, module_sty
 from genewire.report.names import symbols
 from genewire.report.text import name_ticks
 
-_MOST_NAMED_SAMPLES = 50
+_MOST_NAMED_SAMPLES, _MOST_UNSCALED_SAMPLES, _MOST_EIGENGENES = 50, 1000, 100
 
 
 @figure("soft_threshold", "tree")
@@ -104,19 +104,24 @@ def _color_band(
 
 
 def _eigengenes_size(result: Modules) -> Inches:
-    return WIDE[0], 1.5 + 0.17 * len(result.concepts)
+    return WIDE[0], 1.5 + 0.15 * min(len(result.concepts), _MOST_EIGENGENES)
 
 
 @figure("eigengenes", "concepts", size=_eigengenes_size, margins="fitted")
 def eigengenes(result: Modules, ax: Axes) -> None:
-    """Each module's eigengene over the samples, which are in input order."""
+    """The eigengenes of the 100 largest modules over the samples, which are in input order."""
     assert result.eigengenes is not None
-    styles = {label: style for label, style in module_styles(result).items() if label != 0}
+    styles = {
+        label: style
+        for label, style in module_styles(result).items()
+        if 0 < label <= _MOST_EIGENGENES
+    }
     if not styles:
         raise NothingToDrawError("No modules were found, so there are no eigengenes.")
     table = result.eigengenes[[f"ME{label}" for label in styles]].dropna(how="all")
     scores = ((table - table.mean()) / table.std()).T
-    image = ax.imshow(scores, "RdBu_r", vmin=-3, vmax=3, aspect="auto", interpolation="none")
+    scaling = "none" if len(table) <= _MOST_UNSCALED_SAMPLES else "nearest"  # bounds the file
+    image = ax.imshow(scores, "RdBu_r", vmin=-3, vmax=3, aspect="auto", interpolation=scaling)
     name_ticks(ax.yaxis, [style.name for style in styles.values()])
     if len(table) <= _MOST_NAMED_SAMPLES:
         name_ticks(ax.xaxis, table.index, rotation=90)
