@@ -227,5 +227,5 @@ def test_forests_find_a_tie_that_has_no_correlation(monkeypatch):
 
 def test_forests_say_what_to_install(monkeypatch, table):
     monkeypatch.setattr(trees, "find_spec", lambda name: None)
-    with pytest.raises(gw.GenewireError, match=r"genewire\[trees\]"):
+    with pytest.raises(gw.GenewireError, match="pip install scikit-learn"):
         infer(table, method="trees")

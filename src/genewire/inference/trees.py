@@ -31,7 +31,7 @@ class _Forests(NamedTuple):
 def require_scikit_learn() -> None:
     if find_spec("sklearn") is None:
         raise GenewireError(
-            "--method trees needs scikit-learn. Install it with: pip install 'genewire[trees]'"
+            "--method trees needs scikit-learn. Install it with: pip install scikit-learn"
         )
 
 
