@@ -172,8 +172,13 @@ def test_genes_set_aside_are_listed_last_and_not_as_unassigned(table):
 
 
 def test_genes_go_by_their_symbols_and_edges_can_be_searched_by_them(study):
-    named = replace(study, modules=study.modules.assign(symbol=pd.Series({"gene40": "Abc1"})))
-    assert "Abc1 (" in list(findings.of(named))[-1].detail
+    named = replace(
+        study, modules=study.modules.assign(symbol=pd.Series({"gene40": "Abc1", "gene70": "0"}))
+    )
+    leading = list(findings.of(named))[-1].detail
+    assert "Abc1 (" in leading
+    assert "gene70 (" in leading
+    assert set(listings.gene_listing(named)[1]["names"]) == {"Abc1", ""}
     assert "Abc1" in [
         text.get_text() for text in gw.plot.module_network(named, module=2).axes[0].texts
     ]

@@ -27,7 +27,7 @@ Column = dict[str, Any]
 
 def gene_listing(result: Modules) -> list[Column]:
     """By module with hubs first, then the unassigned genes, then those that were set aside."""
-    genes = result.modules.reset_index()
+    genes = result.modules.assign(symbol=pd.Series(symbols(result), dtype=object)).reset_index()
     genes["module"] = genes["module"].mask(genes["leaf"].isna(), _SET_ASIDE)
     order = np.lexsort((-genes["connectivity"], genes["module"].abs(), genes["module"] <= 0))
     genes = genes.iloc[order[:MOST_ROWS]].dropna(axis=1, how="all")

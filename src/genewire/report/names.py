@@ -13,12 +13,12 @@ from genewire.model.results.base import Result
 
 
 def symbols(result: Result, among: pd.Index | None = None) -> dict[str, str]:
-    """The symbol of each gene that has one."""
+    """The symbol of each gene that has one. Placeholders such as ``0`` and ``---`` are none."""
     genes = result.tables.get("modules", pd.DataFrame())
     if "symbol" not in genes:
         return {}
     known = genes["symbol"].reindex(among).dropna()
-    return {str(gene): symbol for gene, symbol in known.items() if symbol}
+    return {str(gene): symbol for gene, symbol in known.items() if any(map(str.isalpha, symbol))}
 
 
 def set_name(test: Mapping[Any, Any]) -> str:
