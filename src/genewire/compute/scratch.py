@@ -7,6 +7,8 @@ import threading
 import weakref
 from pathlib import Path
 
+import numpy as np
+
 from genewire.compute.resources import format_size
 from genewire.model.arrays import Singles
 from genewire.model.errors import GenewireError
@@ -39,6 +41,9 @@ class ScratchFile:
         """Fill `block`, whose rows must each be contiguous, from the entries at (top, left) on."""
         self._transfer(top, left, block, write=False)
         return block
+
+    def row(self, position: int) -> Singles:
+        return self.read(position, 0, np.empty((1, self._width), np.float32)).reshape(-1)
 
     def write(self, top: int, left: int, block: Singles) -> None:
         self._transfer(top, left, block, write=True)

@@ -38,6 +38,9 @@ class Spilled(Stored):
             mirrored = np.where(on_or_below.T, self.block(Tile(cols, rows)), mirrored)
         self._file.write(cols.start, rows.start, np.ascontiguousarray(mirrored))
 
+    def row(self, position: int) -> Singles:
+        return self._file.row(position)
+
     def between(self, rows: Ints, cols: Ints) -> Singles:
         return np.array([self.row(row)[cols] for row in rows.tolist()])
 

@@ -34,15 +34,15 @@ class Stored(ABC):
         """Set the entries of `block` that lie above the diagonal, and their mirror images."""
 
     @abstractmethod
+    def row(self, position: int) -> Singles: ...
+
+    @abstractmethod
     def between(self, rows: Ints, cols: Ints) -> Singles:
         """The entries in these rows and columns."""
 
     @abstractmethod
     def slabs(self) -> Iterator[Slab]:
         """All rows, in order."""
-
-    def row(self, position: int) -> Singles:
-        return self.block(Tile(slice(position, position + 1), slice(0, self.size)))[0]  # type: ignore[no-any-return]
 
     def times(self, vector: Floats) -> Floats:
         """The matrix-vector product, summed in float64."""

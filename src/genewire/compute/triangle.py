@@ -42,6 +42,9 @@ class Triangle(Stored):
     def put(self, tile: Tile, block: Singles) -> None:
         _write(self.values, self.offsets, tile.rows.start, tile.cols.start, block)
 
+    def row(self, position: int) -> Singles:
+        return _row(self.values, self.offsets, position)
+
     def between(self, rows: Ints, cols: Ints) -> Singles:
         low, high = np.minimum.outer(rows, cols), np.maximum.outer(rows, cols)
         entries: Singles = self.values[self.offsets[low] + high - (low == high)] * (low != high)
@@ -62,6 +65,18 @@ def _read(values: Singles, offsets: Ints, top: int, left: int, block: Singles) -
     for j in range(min(width, top + height - left - 1)):
         for i in range(max(0, left + j + 1 - top), height):
             block[i, j] = values[offsets[left + j] + top + i]
+
+
+@kernel
+def _row(values: Singles, offsets: Ints, position: int) -> Singles:
+    """Every entry left of the diagonal misses the cache. A loop this bare overlaps the misses."""
+    row = np.zeros(len(offsets), np.float32)
+    for j in range(np.uint64(position)):
+        row[j] = values[np.uint64(offsets[j] + position)]
+    later, stored = row[position + 1 :], values[offsets[position] + position + 1 :]
+    for j in range(len(later)):
+        later[j] = stored[j]
+    return row
 
 
 @kernel

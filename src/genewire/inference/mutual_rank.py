@@ -11,7 +11,7 @@ from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
 from genewire.compute.tiles import Tile, TiledMatrix
 from genewire.inference import keys
-from genewire.inference.selection import ABOVE_ZERO, Scored
+from genewire.inference.selection import ABOVE_ZERO
 from genewire.model.arrays import Ints, Singles
 
 _BYTES_PER_PARTNER = 80
@@ -68,14 +68,29 @@ def _candidates(
     for_rows = for_cols = tile.each_pair_once(matrix.block(tile))
     if lagged:
         for_cols = tile.each_pair_once(matrix.block(Tile(tile.cols, tile.rows)).T)
-    rows, cols, values = _reaching(for_rows, row_floors[:, None], tile)
-    more_rows, more_cols, more_values = _reaching(for_cols, col_floors, tile)
-    offers = keys.encode(values, cols), keys.encode(more_values, more_rows)
-    return np.concatenate([rows, more_cols]), np.concatenate(offers)
+    rows, cols = _places_reaching(for_rows, row_floors, np.zeros_like(col_floors))
+    offers = keys.encode(for_rows[rows, cols], cols + tile.cols.start)
+    more_rows, more_cols = _places_reaching(for_cols, np.zeros_like(row_floors), col_floors)
+    more_offers = keys.encode(for_cols[more_rows, more_cols], more_rows + tile.rows.start)
+    genes = rows + tile.rows.start, more_cols + tile.cols.start
+    return np.concatenate(genes), np.concatenate([offers, more_offers])
 
 
-def _reaching(block: Singles, floors: Singles, tile: Tile) -> Scored:
-    return Scored.within(block, tile.rows.start, tile.cols.start, floors)
+@kernel
+def _places_reaching(block: Singles, row_floors: Singles, col_floors: Singles) -> tuple[Ints, Ints]:
+    """The entries that reach both of their floors. Most rows have none, which is quick to see."""
+    counts = np.zeros(len(block), np.int32)
+    for i in range(len(block)):
+        row, floor, count = block[i], row_floors[i], np.int32(0)
+        for j in range(len(row)):
+            count += np.int32(abs(row[j]) >= max(floor, col_floors[j]))
+        counts[i] = count
+    cols, filled = np.empty(counts.sum() + 1, np.int64), 0
+    for i in np.flatnonzero(counts):
+        for j in range(len(col_floors)):
+            cols[filled] = j
+            filled += abs(block[i, j]) >= max(row_floors[i], col_floors[j])
+    return np.repeat(np.arange(len(block)), counts), cols[:filled]
 
 
 @kernel

@@ -27,7 +27,7 @@ class Scored(NamedTuple):
     scores: Singles
 
     @classmethod
-    def within(cls, block: Singles, top: int, left: int, floor: float | Singles) -> "Scored":
+    def within(cls, block: Singles, top: int, left: int, floor: float) -> "Scored":
         """The entries of a block that reach `floor`."""
         rows, cols = np.divmod(np.flatnonzero(np.abs(block) >= floor), block.shape[1])
         return cls(rows + top, cols + left, block[rows, cols])

@@ -109,7 +109,7 @@ class _Clusters:
     def _fetch(self, cluster: int) -> Singles:
         if self._size[cluster] > 1:
             assert self._file is not None
-            return self._file.read(cluster, 0, np.empty((1, len(self._size)), np.float32))[0]  # type: ignore[no-any-return]
+            return self._file.row(cluster)
         row, self._merges_seen[cluster] = self._similarity.row(cluster), 0
         row[cluster] = -1
         return row
