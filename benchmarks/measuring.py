@@ -18,6 +18,9 @@ from genewire.io.tables import write_table
 from genewire.validation.planted import planted_modules
 
 DATA = Path(os.environ.get("GENEWIRE_DATA", Path(__file__).parents[2] / "shared" / "data"))
+GENEWIRE = sys.executable, "-m", "genewire"
+
+_LONG_SECONDS = 20
 
 
 class Cost(NamedTuple):
@@ -40,14 +43,28 @@ def run_process(*command: object, **environment: str) -> Cost:
 
 
 def run_genewire(*arguments: object) -> Cost:
-    """The median of three runs, which leaves out a first run that compiles."""
-    command = sys.executable, "-m", "genewire", *arguments, "--quiet"
-    return sorted(run_process(*command) for _ in range(3))[1]
+    return _typical(*GENEWIRE, *arguments, "--quiet")
 
 
-def run_r(script: Path, *arguments: object) -> Cost:
+def run_python(function: str, source: Path, **options: object) -> Cost:
+    """A process that makes one call, and saves nothing."""
+    keywords = {name: str(v) if isinstance(v, Path) else v for name, v in options.items()}
+    code = f"import genewire; genewire.{function}({str(source)!r}, **{keywords})"
+    return _typical(sys.executable, "-c", code)
+
+
+def _typical(*command: object) -> Cost:
+    """The median of three runs, which leaves out one that compiles; or one long run."""
+    first = run_process(*command)
+    if first.seconds > _LONG_SECONDS:
+        return first
+    return sorted([first, run_process(*command), run_process(*command)])[1]
+
+
+def run_r(script: Path, *arguments: object, **environment: str) -> Cost:
     """Run an R script on the same OpenBLAS kernels as NumPy."""
-    return run_process("Rscript", script, *arguments, OPENBLAS_CORETYPE=_blas()["architecture"])
+    kernels = _blas()["architecture"]
+    return run_process("Rscript", script, *arguments, OPENBLAS_CORETYPE=kernels, **environment)
 
 
 def write_simulated(genes: int, samples: int, folder: Path) -> tuple[Path, Path]:

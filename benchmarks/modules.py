@@ -11,14 +11,28 @@ from sklearn.metrics import adjusted_rand_score
 
 import genewire as gw
 from genewire.compute.resources import available_cores
-from measuring import DATA, describe_machine, run_genewire, run_r
+from measuring import (
+    DATA,
+    describe_machine,
+    product_rate,
+    run_genewire,
+    run_python,
+    run_r,
+    write_simulated,
+)
 
-TABLES = [DATA / "all/ALL_expression.tsv.gz", DATA / "liver/LiverFemale3600_134samples.csv.gz"]
+TABLES = [
+    DATA / "liver/LiverFemale3600_134samples.csv.gz",
+    "5000",
+    DATA / "all/ALL_expression.tsv.gz",
+    "20000",
+]
 
 
 def compare(source: Path, folder: Path) -> None:
     """R gets a clean copy of the table, and the power that genewire chose."""
     ours = run_genewire("modules", source, "--transform", "none", "-o", folder)
+    in_python = run_python("find_modules", source, transform="none")
     decisions = json.loads((folder / "run.json").read_bytes())["decisions"]
     power = next(decision["value"] for decision in decisions if decision["topic"] == "power")
     expression = gw.read(source)
@@ -29,7 +43,12 @@ def compare(source: Path, folder: Path) -> None:
     found, expected = pd.read_csv(folder / "modules.tsv", sep="\t")["module"], np.loadtxt(labels)
     print(f"{source.name}: {len(found):,} genes × {len(expression.samples)} samples, power {power}")
     print(f"  R WGCNA:  {theirs}")
-    print(f"  genewire: {ours}; {theirs.seconds / ours.seconds:.1f}× faster")
+    for interface, cost in (("command", ours), ("Python", in_python)):
+        share = len(found) ** 3 / cost.seconds / product_rate()
+        print(
+            f"  genewire, {interface}: {cost}; {theirs.seconds / cost.seconds:.1f}× faster, "
+            f"1/{theirs.gigabytes / cost.gigabytes:.1f} of the memory, {share:.0%} of the product rate"
+        )
     print(
         f"  {np.count_nonzero(found != expected)} labels differ; "
         f"adjusted Rand index {adjusted_rand_score(found, expected):.4f}",
@@ -39,11 +58,15 @@ def compare(source: Path, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="*", type=Path, default=TABLES)
+    parser.add_argument(
+        "tables", nargs="*", default=TABLES, help="paths, or numbers of genes to simulate"
+    )
     print(describe_machine())
     for source in parser.parse_args().tables:
         with TemporaryDirectory() as folder:
-            compare(source, Path(folder))
+            if str(source).isdecimal():
+                source, _ = write_simulated(int(source), 200, Path(folder))
+            compare(Path(source), Path(folder))
 
 
 if __name__ == "__main__":

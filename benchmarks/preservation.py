@@ -33,7 +33,7 @@ def compare(permutations: int, folder: Path) -> None:
         gw.read(source).to_frame().to_csv(clean, sep="\t", na_rep="NA")
     script, from_r = Path(__file__).with_suffix(".R"), folder / "r.tsv"
     arguments = *tables, modules / "modules.tsv", permutations, available_cores(), from_r
-    theirs = run_r(script, *arguments)
+    theirs = run_r(script, *arguments, OPENBLAS_NUM_THREADS="1")
 
     found = pd.read_csv(saved, sep="\t", index_col=0)
     expected = pd.read_csv(from_r, sep="\t", index_col=0).loc[found.index].set_axis(found.index)

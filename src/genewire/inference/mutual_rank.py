@@ -86,8 +86,8 @@ def _places_reaching(block: Singles, row_floors: Singles, col_floors: Singles) -
             count += np.int32(abs(row[j]) >= max(floor, col_floors[j]))
         counts[i] = count
     cols, filled = np.empty(counts.sum() + 1, np.int64), 0
-    for i in np.flatnonzero(counts):
-        for j in range(len(col_floors)):
+    for i in range(len(block)):
+        for j in range(len(col_floors) if counts[i] else 0):
             cols[filled] = j
             filled += abs(block[i, j]) >= max(row_floors[i], col_floors[j])
     return np.repeat(np.arange(len(block)), counts), cols[:filled]
