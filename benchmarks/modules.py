@@ -47,7 +47,8 @@ def compare(source: Path, folder: Path) -> None:
         share = len(found) ** 3 / cost.seconds / product_rate()
         print(
             f"  genewire, {interface}: {cost}; {theirs.seconds / cost.seconds:.1f}× faster, "
-            f"1/{theirs.gigabytes / cost.gigabytes:.1f} of the memory, {share:.0%} of the product rate"
+            f"1/{theirs.gigabytes / cost.gigabytes:.1f} of the memory, "
+            f"{share:.0%} of the product rate"
         )
     print(
         f"  {np.count_nonzero(found != expected)} labels differ; "
