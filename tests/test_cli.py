@@ -119,6 +119,16 @@ def test_constant_genes_are_reported_by_their_literal_names(table):
     assert "constant: 1 gene ([bold]x[/])" in genewire("infer in.csv -o edges.tsv").stdout
 
 
+def test_a_reader_that_leaves_early_loses_nothing(tmp_path):
+    command = [sys.executable, "-m", "genewire", "run", "--example", "-o", "out"]
+    environment = os.environ | {"PYTHONUNBUFFERED": ""}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
+        assert b"simulated" in process.stdout.readline()
+        process.stdout.close()
+    assert process.returncode == 0
+    assert (tmp_path / "out/report.html").exists()
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_terminal_shows_progress_bars():
     screen, terminal = os.openpty()

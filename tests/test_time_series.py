@@ -40,6 +40,7 @@ def test_every_way_to_state_the_order_agrees(series):
         (table, {"samples": times[["time"]]}),
         (table, {"samples": times[["series"]]}),
         (shuffled, {"samples": times}),
+        (shuffled, {"samples": times.assign(time=pd.to_datetime(times["time"] * 40, unit="D"))}),
         (shuffled, {"samples": named, "time": "day", "series": "mouse"}),
         (table.T.set_axis(times["time"].rename("Time")), {}),
     ):
@@ -80,6 +81,7 @@ def test_lags_that_tie_give_no_direction():
         (lambda t: t.assign(series="x"), {}, "sample0 and sample10 have the same series and time"),
         (lambda t: t.assign(time=["1 h", "30 min"] * 15), {}, "not numbers in one unit"),
         (lambda t: t, {"time": "hour"}, "no column 'hour'"),
+        (lambda t: t, {"lag": 0, "time": "time"}, "no effect here"),
         (lambda t: t, {"lag": 9}, "leave 3 time points"),
         (lambda t: t, {"method": "aracne"}, "--lag has no meaning for aracne"),
     ],
@@ -88,6 +90,19 @@ def test_an_unclear_order_is_refused(series, change, options, message):
     table, times = series
     with pytest.raises(gw.GenewireError, match=message):
         gw.infer(table, samples=change(times), **{"method": "symmetric-n", "lag": 1} | options)
+
+
+def test_the_default_method_takes_a_bare_time_column_only_for_gradual_change(example):
+    table = example.expression
+    times = pd.DataFrame({"time": np.arange(80)}, table.columns.rename("sample"))
+    unrelated = gw.infer(table, samples=times)
+    assert decided(unrelated, "time_order") is None
+    assert unrelated.edges.equals(gw.infer(table).edges)
+    for found in (
+        gw.infer(table.T.ewm(2).mean().T, samples=times),
+        gw.infer(table, samples=times, time="time"),
+    ):
+        assert decided(found, "time_order") == {"series": 1, "steps": 79}
 
 
 def test_dream_trajectories_are_told_apart_by_their_times(data):

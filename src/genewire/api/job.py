@@ -19,6 +19,7 @@ from genewire.io.manifest import checksum
 from genewire.model.options import spec_of, type_of
 from genewire.model.record import Journal, Record
 from genewire.model.results.base import Result
+from genewire.model.wording import counted
 
 Kind = TypeVar("Kind", bound=Result)
 
@@ -81,6 +82,9 @@ def start(
         scheduler=options.scheduler,
     )
     with engine, checkpoints_for(options.output, journal) as checkpoints:
+        if (threads := engine.count_remote_threads()) is not None:
+            message = f"The cluster has {counted(threads, 'thread')}"
+            journal.decide("cluster", threads, message + ("." if threads else ": work will wait."))
         yield Job(command, kind, options, inputs, destination, engine, journal, checkpoints)
 
 

@@ -70,3 +70,16 @@ class TimeOptions(Options):
         "The sample column that tells time series apart, or 'none'. Default: one called series; "
         "else a new series starts where time falls.",
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.names_time_columns and not self.uses_time_order:
+            raise GenewireError("--time and --series have no effect here. Add --segments or --lag.")
+
+    @property
+    def names_time_columns(self) -> bool:
+        return bool({self.time, self.series} - {None, "none"})
+
+    @property
+    def uses_time_order(self) -> bool:
+        return self.segments or self.lag > 0

@@ -42,7 +42,7 @@ def _main(
 
 
 def _execute(command: Command, quiet: bool, keywords: dict[str, Any]) -> None:
-    from genewire.cli.terminal import Terminal
+    from genewire.cli.terminal import Terminal, say
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name must not crash an ASCII terminal
         sys.stdout.reconfigure(errors="replace")
@@ -54,9 +54,9 @@ def _execute(command: Command, quiet: bool, keywords: dict[str, Any]) -> None:
         typer.echo(f"Error: {error}", err=True)
         raise typer.Exit(_USER_MISTAKE) from None
     if not quiet:
-        typer.echo("\n".join(result.summary()))
+        say("\n".join(result.summary()))
         if output := keywords.get("output"):
-            typer.echo(f"Saved to {output} in {time.perf_counter() - start:.1f} s")
+            say(f"Saved to {output} in {time.perf_counter() - start:.1f} s")
 
 
 def register(command: Command) -> None:

@@ -1,5 +1,6 @@
 """Decisions on standard output, and progress bars on standard error."""
 
+import os
 import sys
 from contextlib import AbstractContextManager
 
@@ -9,6 +10,14 @@ from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TimeR
 from genewire.model.record import Decision, Observer
 
 _FEWEST_STEPS_FOR_A_BAR = 4
+
+
+def say(text: str) -> None:
+    """Print at once, so that a log is current. Work goes on if the reader has gone."""
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class Terminal(Observer, AbstractContextManager["Terminal"]):
@@ -38,7 +47,7 @@ class Terminal(Observer, AbstractContextManager["Terminal"]):
 
     def decided(self, decision: Decision) -> None:
         override = f" [{decision.option}]" if decision.option else ""
-        print(("Warning: " if decision.warning else "") + decision.message + override)
+        say(("Warning: " if decision.warning else "") + decision.message + override)
 
     def progressed(self, label: str, done: int, total: int) -> None:
         if total < _FEWEST_STEPS_FOR_A_BAR:

@@ -73,6 +73,10 @@ class Engine:
     def __exit__(self, *exception: object) -> None:
         self._cleanup.close()
 
+    def count_remote_threads(self) -> int | None:
+        """Those that the cluster has now; None without one."""
+        return None if self._cluster is None else self._cluster.count_threads()
+
     def map(
         self,
         task: Callable[[Shared, Item], Value],

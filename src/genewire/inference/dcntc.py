@@ -37,9 +37,8 @@ class Cuts(NamedTuple):
 def solve(problem: Problem) -> Edges:
     pairs, options, engine = Pairs(problem), problem.options, problem.engine
     alpha = _ALPHA if options.alpha is None else options.alpha
-    can_regulate = problem.is_regulator | ~problem.is_regulator.any()
     measure = engine.cache(pairs.matrix, "Measuring pairs")
-    links, cuts = dcntc(measure, options.edge_threshold, alpha, can_regulate, engine)
+    links, cuts = dcntc(measure, options.edge_threshold, alpha, problem.can_regulate, engine)
     theta, cut = (round(value, 6) for value in cuts)
     problem.journal.decide(
         "theta", theta, f"Pairs below {theta:g} are ignored.", "--edge-threshold"

@@ -10,6 +10,7 @@ import numpy as np
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
 from genewire.inference.edges import Edges
+from genewire.inference.orientations import room_for_both
 from genewire.inference.pairs import Pairs
 from genewire.inference.panel import batches, source_panel
 from genewire.inference.problem import Problem
@@ -33,7 +34,7 @@ def mrnet(panel: Singles, cut: Cut, engine: Engine) -> Scored:
     parts = batches(genes, sources, engine)
 
     def search(most_picks: int, floor: float, label: str) -> Scored:
-        with_repeats = Cut(cut.most and 2 * cut.most, floor)  # both genes may pick a pair
+        with_repeats = room_for_both(cut._replace(floor=floor))
         picks = select(_picks, (panel, most_picks), parts, with_repeats, engine, label)
         return _larger_of_each_pair(picks)
 

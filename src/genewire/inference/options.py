@@ -78,6 +78,10 @@ class EdgeOptions(TimeOptions):
     def chosen_method(self) -> Method:
         return METHODS[self.method]
 
+    @property
+    def uses_time_order(self) -> bool:
+        return self.chosen_method.uses_time_order or super().uses_time_order
+
     def _check_parameters(self, method: Method) -> None:
         for field in fields(EdgeOptions):
             readers = [name for name, other in METHODS.items() if field.name in other.parameters]

@@ -11,9 +11,7 @@ from genewire.model.arrays import Ints
 
 
 def candidates(problem: Problem) -> Ints:
-    """The genes that may regulate others: those listed or, without a list, all."""
-    listed = problem.is_regulator
-    return np.flatnonzero(listed) if listed.any() else np.arange(len(listed))
+    return np.flatnonzero(problem.can_regulate)
 
 
 def room_for_both(cut: Cut) -> Cut:

@@ -45,6 +45,11 @@ class Problem:
     journal: Journal
 
     @property
+    def can_regulate(self) -> Mask:
+        """By gene: those listed or, without a list, all."""
+        return self.is_regulator | ~self.is_regulator.any()
+
+    @property
     def steps(self) -> Steps:
         """The consecutive time points."""
         return self.timeline.steps()

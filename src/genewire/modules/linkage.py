@@ -73,6 +73,8 @@ class _Clusters:
         self._most_rows = max(2, engine.spare() // (5 * n)) if engine else n
         self._rows: OrderedDict[int, Singles] = OrderedDict()
         self._file: ScratchFile | None = None
+        self._slots: dict[int, int] = {}
+        self._free_slots: list[int] = []
         self._size, self._inverse_size = [1] * n, np.ones(n, np.float32)
         self._kept, self._gone = np.empty((2, n), np.uint32)
         self._merges, self._merges_seen = 0, [0] * n
@@ -109,7 +111,8 @@ class _Clusters:
     def _fetch(self, cluster: int) -> Singles:
         if self._size[cluster] > 1:
             assert self._file is not None
-            return self._file.row(cluster)
+            self._free_slots.append(slot := self._slots.pop(cluster))
+            return self._file.row(slot)
         row, self._merges_seen[cluster] = self._similarity.row(cluster), 0
         row[cluster] = -1
         return row
@@ -117,8 +120,9 @@ class _Clusters:
     def _evict(self) -> None:
         cluster, row = self._rows.popitem(last=False)
         if self._size[cluster] > 1:  # a single gene's row can be made again
-            self._file = self._file or ScratchFile(len(row), len(row), self._folder)
-            self._file.write(cluster, 0, row[None])
+            self._file = self._file or ScratchFile(len(row) // 2, len(row), self._folder)
+            self._slots[cluster] = self._free_slots.pop() if self._free_slots else len(self._slots)
+            self._file.write(self._slots[cluster], 0, row[None])
 
 
 @kernel

@@ -74,10 +74,13 @@ def square_nbytes(size: int, engine: Engine) -> int:
 
 
 def require_for_square(size: int, engine: Engine, purpose: str) -> None:
-    """Refuse if neither the memory nor the disk can hold such a matrix beside the least panel."""
+    """Refuse unless the least panel fits, and memory or disk holds the matrix and a tree's rows."""
     engine.require(2 * _strip_nbytes(size, engine.tile_size), purpose)
-    if size > engine.tile_size and not engine.fits(square_nbytes(size, engine)):
-        engine.require_disk(Spilled.nbytes(size))
+    if size > engine.tile_size:
+        matrix = 0 if engine.fits(square_nbytes(size, engine)) else Spilled.nbytes(size)
+        rows = 0 if engine.fits(2 * Triangle.nbytes(size)) else Triangle.nbytes(size)
+        if matrix or rows:
+            engine.require_disk(matrix + rows)
 
 
 def _panel_height(size: int, engine: Engine) -> int:

@@ -28,7 +28,7 @@ def pose_problem(
             f"--method {method.name} needs --regulators. Without a list, use symmetric-n."
         )
     measure = options.chosen_measure(usual=method.measure or PEARSON)
-    if method.uses_time_order or options.segments or options.lag:
+    if options.uses_time_order:
         timeline = find_timeline(options, data, journal)
     else:
         timeline = Timeline(np.full(len(data.analysed.samples), END))

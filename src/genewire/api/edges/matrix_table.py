@@ -25,7 +25,7 @@ def matrix_table(options: AssociateOptions, data: Data, job: Job[Any]) -> pd.Dat
     position = data.analysed.genes.get_indexer(genes)
     aside = position < 0
     values = np.where(aside[:, None], 0, data.analysed.values[position])
-    if options.segments or options.lag:
+    if options.uses_time_order:
         timeline = find_timeline(options, data, job.journal)
         values = Profiles.of(values, timeline, options.segments, options.lag).values
     with job.journal.stage("association"):

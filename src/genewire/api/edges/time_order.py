@@ -1,11 +1,13 @@
 """Which samples follow one another in time, from what is known about them."""
 
 import re
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
 from genewire.api.data import Data
+from genewire.association.gaps import unit_rows
 from genewire.association.options import TimeOptions
 from genewire.association.timeline import END, Profiles, Timeline
 from genewire.io.vocabulary import Words
@@ -19,14 +21,13 @@ _SERIES = Words(r"(time)?series(id)?|trajectory(id)?|timecourse")
 _NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:\.\d+)?")
 
 _SHORTEST_GUESSED_SERIES = 3
+_SHUFFLES = 20
 _FEWEST_COMPARISONS = 4
 
 
 def find_timeline(options: TimeOptions, data: Data, journal: Journal) -> Timeline:
     """The order of the analysed samples. Unless an option needs it, a doubtful order is none."""
-    needed = bool(
-        options.segments or options.lag or {options.time, options.series} - {None, "none"}
-    )
+    needed = options.segments or options.lag > 0 or options.names_time_columns
     time = _column(options.time, _TIME, "--time", data.traits)
     series = _column(options.series, _SERIES, "--series", data.traits)
     unknown = Timeline(np.full(len(data.analysed.samples), END))
@@ -37,12 +38,12 @@ def find_timeline(options: TimeOptions, data: Data, journal: Journal) -> Timelin
     except GenewireError:
         if needed:
             raise
-        message = "The samples are not read as time series, since their order is not clear."
-        journal.decide("time_order", None, message, "--time, --series")
-        return unknown
+        return _ignored("their order is not clear", unknown, journal)
     timeline = Timeline(following).restricted_to(
         data.given.samples.get_indexer(data.analysed.samples)
     )
+    if not needed and series is None and not _changes_gradually(data.analysed.values, timeline):
+        return _ignored("consecutive ones are no more alike than others", unknown, journal)
     _check_length(timeline, options)
     earlier, later = timeline.steps()
     by = "in the table's order" if time is None else f"ordered by {time.name!r}"
@@ -52,6 +53,24 @@ def find_timeline(options: TimeOptions, data: Data, journal: Journal) -> Timelin
         "time_order", {"series": count, "steps": len(later)}, message, "--time, --series"
     )
     return timeline
+
+
+def _ignored(reason: str, unknown: Timeline, journal: Journal) -> Timeline:
+    message = f"The samples are not read as time series, since {reason}."
+    journal.decide("time_order", None, message, "--time, --series")
+    return unknown
+
+
+def _changes_gradually(values: Floats, timeline: Timeline) -> bool:
+    """Whether consecutive samples resemble each other more than those in a shuffled order do."""
+    rows, (earlier, later) = unit_rows(values[:: 1 + values.size // 10**6]), timeline.steps()
+    random = np.random.default_rng(0)
+    orders = [
+        np.arange(rows.shape[1]),
+        *(random.permutation(rows.shape[1]) for _ in range(_SHUFFLES)),
+    ]
+    real, *by_chance = (np.vdot(rows[:, at[earlier]], rows[:, at[later]]) for at in orders)
+    return bool(real > np.mean(by_chance) + 3 * np.std(by_chance))
 
 
 def _column(name: str | None, usual: Words, flag: str, traits: pd.DataFrame) -> pd.Series | None:
@@ -102,10 +121,14 @@ def _rising_runs(times: Floats) -> Ints:
 
 
 def _as_numbers(time: pd.Series) -> Floats:
-    """Times such as ``Day4`` or ``30 min`` count if all are written alike."""
+    """Dates count, and so do times such as ``Day4`` or ``30 min`` if all are written alike."""
     if time.dtype.kind == "f":
         return time.to_numpy(float)
     given = time.dropna()
+    if given.str.match(r"\d{4}-\d\d-\d\d").all():
+        with suppress(ValueError):
+            dates = pd.to_datetime(time, format="ISO8601", utc=True)
+            return ((dates - dates.min()) / pd.Timedelta(days=1)).to_numpy(float)
     if len({_NUMBER.sub("#", text, count=1) for text in given}) > 1 or not all(
         map(_NUMBER.search, given)
     ):

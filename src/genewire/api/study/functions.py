@@ -47,7 +47,8 @@ def run(expression: "Source | None", options: RunOptions) -> Study:
         if options.threshold is not None and "edge_threshold" in options.chosen_method.parameters:
             message = "Here --threshold applies to the modules, and not to the edges."
             job.journal.decide("threshold", options.threshold, message, "--edge-threshold")
-        announce(job, edge_cost(problem), module_cost(options, problem.values, job.engine))
+        if options.recut is None:
+            announce(job, edge_cost(problem), module_cost(options, problem.values, job.engine))
         network, tables = network_fields(problem, data, job), module_fields(plan, data, job)
         hubs = regulator_table(
             network["edges"], network["regulator_names"], tables["modules"]["module"]
