@@ -68,7 +68,7 @@ _CUT = ("segments", "edge_threshold")
 
 _DEFAULT = Method(
     "auto",
-    "the default method",
+    "ridge regression",
     "default.network:solve",
     None,
     ("edge_threshold", "perturbations"),

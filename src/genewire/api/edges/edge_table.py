@@ -9,6 +9,7 @@ from genewire.api.data import Data
 from genewire.api.edges.listed_genes import ListedGenes
 from genewire.api.edges.options import NetworkOptions
 from genewire.api.edges.time_order import find_timeline
+from genewire.api.interpretation.steps import gene_symbols
 from genewire.api.job import Job
 from genewire.association.catalogue import PEARSON
 from genewire.association.timeline import END, Timeline
@@ -72,4 +73,7 @@ def network_fields(problem: Problem, data: Data, job: Job[Any]) -> dict[str, Any
     )
     if edges.confidence is not None:
         table["confidence"] = edges.confidence
+    if (symbols := gene_symbols(data)) is not None:
+        table["source_symbol"] = symbols.to_numpy()[edges.source]
+        table["target_symbol"] = symbols.to_numpy()[edges.target]
     return {"edges": table, "regulator_names": tuple(data.analysed.genes[problem.is_regulator])}

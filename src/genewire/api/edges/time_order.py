@@ -128,7 +128,7 @@ def _as_numbers(time: pd.Series) -> Floats:
     if given.str.match(r"\d{4}-\d\d-\d\d").all():
         with suppress(ValueError):
             dates = pd.to_datetime(time, format="ISO8601", utc=True)
-            return ((dates - dates.min()) / pd.Timedelta(days=1)).to_numpy(float)
+            return np.asarray((dates - dates.min()) / pd.Timedelta(days=1), np.float64)
     if len({_NUMBER.sub("#", text, count=1) for text in given}) > 1 or not all(
         map(_NUMBER.search, given)
     ):

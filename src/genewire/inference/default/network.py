@@ -122,23 +122,29 @@ def _weigh(shared: tuple[Evidence, _Scales, np.float32], item: tuple[slice, floa
 
 
 def _explain(evidence: Evidence, problem: Problem) -> None:
-    samples, used = evidence.samples, ["levels"]
+    samples, used = evidence.samples, ["expression levels"]
     if evidence.changes is not None:
         used.append(counted(len(evidence.steps.earlier), "time step"))
     if evidence.knockouts is not None:
         perturbed = np.intersect1d(evidence.knockouts.genes, evidence.regulators)
         used.append(counted(len(perturbed), "perturbed regulator"))
-    message = (
-        f"Evidence from {', '.join(used)}. Weighted by their likeness, the "
-        f"{len(samples.weights):,} samples count as {samples.effective:,.0f}."
-    )
+    message = f"Edges rest on {', '.join(used)}."
+    if samples.effective < 0.9 * len(samples.weights):
+        message += (
+            f" Near copies share their weight, so the {len(samples.weights):,} samples count as "
+            f"{samples.effective:,.0f}."
+        )
+    if np.isnan(problem.values).any():
+        message += " For them, a missing value is replaced by its gene's mean."
+    if not problem.is_regulator.any():
+        message += " A list of --regulators would sharpen and direct them."
     found = {
         "effective_samples": round(samples.effective, 1),
         "penalty": round(evidence.penalty, 2),
         "saturating_curve": samples.has_zero,
         "shared_outliers": samples.share_outliers,
     }
-    problem.journal.decide("evidence", found, message, "--method")
+    problem.journal.decide("evidence", found, message)
 
 
 def _explain_cut(kept: int, problem: Problem) -> None:
