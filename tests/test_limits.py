@@ -11,9 +11,11 @@ import pandas as pd
 import pytest
 
 import genewire as gw
+from genewire.api import cost
 from genewire.compute import budget, checkpoints
 from genewire.compute.engine import Engine
 from genewire.compute.spilled import Spilled
+from genewire.inference.catalogue import METHODS
 from genewire.modules.linkage import average_linkage
 from genewire.validation.planted import planted_modules
 from support import as_triangle, decided
@@ -142,3 +144,19 @@ def test_finished_stages_are_reused_only_while_they_hold(example, tmp_path, monk
     assert decided(resumed, "theta") == decided(fresh, "theta")
     for name, expected in fresh.tables.items():
         pd.testing.assert_frame_equal(resumed.tables[name], expected, check_exact=True)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_cost_is_announced_before_the_work(example, method, monkeypatch):
+    class Stop(gw.Observer):
+        def decided(self, decision):
+            if decision.topic == "expected":
+                raise InterruptedError(decision)
+
+        def progressed(self, label, done, total):
+            pytest.fail(f"{label} began first")
+
+    monkeypatch.setattr(cost, "_WORTH_SAYING_SECONDS", 0)
+    monkeypatch.setattr(cost, "_FEW_VALUES", 0)
+    with pytest.raises(InterruptedError, match=r"Expect about \d+ \w+ and [\d.]+ [MG]B"):
+        gw.run(example.expression, method=method, regulators=example.regulators, observer=Stop())

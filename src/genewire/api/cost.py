@@ -51,8 +51,8 @@ def matrix_cost(measure: Measure, values: Floats, engine: Engine) -> Cost:
 
 def edge_cost(problem: Problem) -> Cost:
     method, (genes, samples) = problem.options.chosen_method, problem.values.shape
-    sources = int(problem.can_regulate.sum())
-    seconds = method.work(sources, genes, samples) / _product_rate()
+    sources = problem.sources
+    seconds = method.work(problem) / _product_rate()
     nbytes = 4 * sources * genes if method.holds_panel else 6 * 4 * sources * samples
     if method.measure is not None:
         each, costly = _time_a_pair(problem.measure, problem.values)

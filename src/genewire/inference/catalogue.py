@@ -28,7 +28,7 @@ class Method:
     parameters
         The options that it reads, among those that not all methods do.
     work
-        By sources, genes and samples: its time beside the measure's, in a product's operations.
+        Its time beside the measure's, in the operations that a matrix product does meanwhile.
     passes
         How often it reads all pairs; 0 if it reads just those with a source, once.
     holds_panel
@@ -40,7 +40,7 @@ class Method:
     solver: str
     measure: Measure | None
     parameters: tuple[str, ...]
-    work: Callable[[int, int, int], float]
+    work: Callable[[Problem], float]
     passes: int = 0
     holds_panel: bool = False
     needs_regulators: bool = False
@@ -51,16 +51,24 @@ class Method:
         return edges
 
 
-def _each_pair(work: float) -> Callable[[int, int, int], float]:
-    return lambda sources, genes, samples: work * genes**2 / 2
+def _each_pair(work: float) -> Callable[[Problem], float]:
+    return lambda problem: work * len(problem.values) ** 2 / 2
 
 
-def _each_source(work: float, per_sample: float = 0) -> Callable[[int, int, int], float]:
-    return lambda sources, genes, samples: (work + per_sample * samples) * sources * genes
+def _each_source(work: float, per_sample: float = 0) -> Callable[[Problem], float]:
+    return lambda problem: (
+        problem.sources * (work * len(problem.values) + per_sample * problem.values.size)
+    )
 
 
-def _forests(sources: int, genes: int, samples: int) -> float:
-    return genes * (1.5e10 + 2e5 * math.sqrt(sources) * samples * math.log2(samples))
+def _picking(problem: Problem) -> float:
+    """MRNET can stop early only under a cut."""
+    return _each_source(10_000 + 12 * problem.sources * problem.options.all)(problem)
+
+
+def _forests(problem: Problem) -> float:
+    genes, samples = problem.values.shape
+    return float(genes * (6e10 + 3e6 * math.sqrt(problem.sources) * samples * math.log2(samples)))
 
 
 _RANKS = ("segments", "lag", "direction", "neighbours", "neighbourhoods")
@@ -72,7 +80,7 @@ _DEFAULT = Method(
     "default.network:solve",
     None,
     ("edge_threshold", "perturbations"),
-    _each_source(2600, 23),
+    _each_source(3200, 28),
     uses_time_order=True,
 )
 _SYMMETRIC = Method(
@@ -81,7 +89,7 @@ _SYMMETRIC = Method(
     "rank_based:symmetric_n",
     PEARSON,
     _RANKS,
-    _each_pair(200),
+    _each_pair(400),
     passes=1,
 )
 _ASYMMETRIC = replace(
@@ -112,9 +120,7 @@ _ARACNE = Method(
     _each_source(4000),
     holds_panel=True,
 )
-_MRNET = Method(
-    "mrnet", "MRNET", "mrnet:solve", MI_SPEARMAN, _CUT, _each_source(12000), holds_panel=True
-)
+_MRNET = Method("mrnet", "MRNET", "mrnet:solve", MI_SPEARMAN, _CUT, _picking, holds_panel=True)
 _TREES = Method(
     "trees", "random forests, as in GENIE3", "trees:solve", None, ("edge_threshold",), _forests
 )

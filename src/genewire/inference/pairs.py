@@ -20,9 +20,9 @@ class Pairs:
     def __init__(self, problem: Problem, regulators_first: bool = False) -> None:
         self._problem, options, values = problem, problem.options, problem.values
         self._genes, self.sources = np.arange(len(values)), len(values)
-        if regulators_first and not problem.can_regulate.all():
+        if regulators_first and problem.sources < len(values):
             self._genes = np.argsort(~problem.can_regulate, kind="stable")
-            self.sources, values = int(problem.can_regulate.sum()), values[self._genes]
+            self.sources, values = problem.sources, values[self._genes]
         self._profiles = Profiles.of(values, problem.timeline, options.segments, options.lag)
         matrix = problem.measure.prepare(self._profiles.values)
         self.matrix: TiledMatrix = Lagged(matrix) if options.lag else matrix

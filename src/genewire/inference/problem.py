@@ -50,6 +50,10 @@ class Problem:
         return self.is_regulator | ~self.is_regulator.any()
 
     @property
+    def sources(self) -> int:
+        return int(self.can_regulate.sum())
+
+    @property
     def steps(self) -> Steps:
         """The consecutive time points."""
         return self.timeline.steps()
