@@ -91,7 +91,9 @@ def test_genes_are_found_by_alias_annotation_and_without_versions(tmp_path):
     found = catalogue(tmp_path / "sets.gaf", ["yal1", "idNA", "b"])
     assert members(found) == {ONE: ["idNA", "yal1"], TWO: ["b"]}
     assert members(catalogue(tmp_path / "sets.gaf", ["b", "x"])) == {TWO: ["b"]}
-    assert members(catalogue({"s": ["ENSG000001"]}, ["ENSG000001.4", "x"])) == {"s": ["ENSG000001"]}
+    assert members(catalogue({"s": ["ENSG000001"]}, ["ENSG000001.4", "x"])) == {
+        "s": ["ENSG000001.4"]
+    }
     about = {"Length": ["7", "8", "9", "5"], "EntrezID": ["7", "7", "", "0"]}
     found = catalogue({"s": [7, 8, 9]}, ["p1", "p2", "p3", "p4"], about)
     assert (members(found), found.names) == ({"s": ["7"]}, ["7", "p3", "p4"])

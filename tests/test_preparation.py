@@ -103,10 +103,30 @@ def test_an_empty_library_is_set_aside_and_changes_nothing(counts):
 
 
 def test_a_log_transform_of_negative_values_is_refused(counts):
-    counts[3, 2] = -1
+    logs = np.log2(counts + 1)
+    counts[3, 2] = logs[3, 2] = -1
     for kind in (Expression, SparseExpression):
-        with pytest.raises(gw.GenewireError, match="'g00003' is negative in sample 's00002'"):
-            prepared(labelled(counts, kind), transform="log2")
+        for values, transform in ((logs, "log2"), (counts, "counts")):
+            with pytest.raises(gw.GenewireError, match="'g00003' is negative in sample 's00002'"):
+                prepared(labelled(values, kind), transform=transform)
+
+
+def test_intensities_with_the_background_subtracted_are_logged(counts, random):
+    values = counts + random.normal(20, 25, counts.shape)
+    data, said = prepared(values)
+    assert said["negative_values"] == values.min()
+    np.testing.assert_allclose(data.analysed.values, np.log2(values.clip(0) + 1))
+    assert prepared(values - values.mean(axis=1, keepdims=True))[1]["transform"] == "none"
+
+
+@pytest.mark.parametrize("kind", [Expression, SparseExpression])
+@pytest.mark.parametrize("stray", [8123, -999])
+def test_a_stray_value_among_logarithms_is_placed(counts, kind, stray):
+    logs = np.log2(counts + 1)
+    logs[3, 2] = stray
+    with pytest.raises(gw.GenewireError, match=f"'g00003' is {stray} in sample 's00002'"):
+        prepared(labelled(logs, kind))
+    assert prepared(labelled(logs, kind), transform="none")[1]["transform"] == "none"
 
 
 def test_top_genes_are_the_most_variable_after_the_transform(counts):

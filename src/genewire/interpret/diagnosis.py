@@ -1,5 +1,6 @@
 """What shapes the table as a whole, and why it may give no modules or one giant module."""
 
+from shlex import quote
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +52,7 @@ def examine(
         reason = f"one component holds {share:.0%} of the genes' variance"
         if explained >= _FOLLOWS:
             reason += f" and follows {trait} (R² {explained:.2f})"
-            remedy = f"--adjust {trait}, or a separate analysis for each {trait}"
+            remedy = f"--adjust {quote(trait)} if it is a nuisance, or analyse its groups apart"
             opening = f"The trait {trait} dominates"
         else:
             remedy = "--adjust for a batch, tissue or quality measure that PC1 follows"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from shlex import quote
 from typing import Any
 
 import numpy as np
@@ -101,7 +102,7 @@ def find_subject(columns: pd.DataFrame, given: str | None, journal: Journal) -> 
     if suspects := [name for name in repeating if _could_be_subjects(columns[name].dropna())]:
         message = (
             f"Trait tests treat the samples as independent, but {a_few(suspects)} could show "
-            f"repeated subjects. If so, give --subject {suspects[0]}."
+            f"repeated subjects. If so, give --subject {quote(suspects[0])}."
         )
         journal.warn("possible_subjects", suspects, message, "--subject")
     return None

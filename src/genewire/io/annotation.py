@@ -13,6 +13,7 @@ from genewire.io.likeness import compare_columns
 from genewire.io.orientation import Known
 from genewire.io.vocabulary import (
     ANY_GENE_ANNOTATION,
+    DERIVED,
     GENE_LABEL,
     LIKELY_GENE_ANNOTATION,
     SAMPLE_ANNOTATION,
@@ -27,6 +28,7 @@ from genewire.model.record import Journal
 from genewire.model.wording import a_few
 
 _MOSTLY = 0.8
+_FEWEST_SAMPLES = 4
 _REACH = 20
 """How far from either end of the table annotation in numbers is looked for."""
 
@@ -36,6 +38,7 @@ class _Columns(NamedTuple):
 
     names: NDArray[np.object_]
     textual: Mask
+    unlisted: Mask
     unusual: Mask
     whole: Mask
 
@@ -53,15 +56,17 @@ class _Columns(NamedTuple):
 def find_annotation(body: Body, genes_in: str, known: Known, journal: Journal) -> Mask:
     """Columns of text, with a telling name, or at either end with values that are out of place.
 
-    A column of a series is never annotation; nor is one that the user's other files name.
+    Only a `DERIVED` name tells in a series, and none in a column that the user's other files name.
     """
     textual, (whole, nonzero) = body.textual_columns(), _whole_and_nonzero(body.values)
     listed = set(known.samples if genes_in == "rows" else known.genes)
-    unusual = ~_in_series(body.names, textual) & [name not in listed for name in body.names]
-    columns = _Columns(np.array(body.names, object), textual, unusual, whole)
+    unlisted = np.array([name not in listed for name in body.names])
+    unusual = ~_in_series(body.names, textual) & unlisted
+    columns = _Columns(np.array(body.names, object), textual, unlisted, unusual, whole)
     annotation = _about_genes(body, columns) if genes_in == "rows" else _about_samples(columns)
     if not annotation.all() and np.mean(~whole[~annotation]) >= _MOSTLY:
-        annotation |= np.logical_and.accumulate(annotation | (unusual & whole & nonzero))
+        outermost = np.logical_and.accumulate if genes_in == "rows" else _at_either_end
+        annotation |= outermost(annotation | (unusual & whole & nonzero))
     if annotation.all() or not body.table.names:
         return annotation
     odd = ~annotation & _at_either_end(annotation | unusual) & columns.near_an_end()
@@ -91,6 +96,9 @@ def _about_genes(body: Body, columns: _Columns) -> Mask:
     certain = (columns.unusual & columns.textual) | columns.called(ANY_GENE_ANNOTATION)
     positional = columns.whole & columns.called(WHOLE_GENE_ANNOTATION | GENE_LABEL)
     likely = columns.called(LIKELY_GENE_ANNOTATION)
+    derived = columns.unlisted & [name in DERIVED for name in columns.names]
+    if np.sum(~(certain | positional | derived)) >= _FEWEST_SAMPLES:
+        certain |= derived
     peers = ~(certain | positional | likely)
     alike = compare_columns(body.values, body.labels, positional | likely, peers).alike
     if columns.have_series(peers):
@@ -102,9 +110,14 @@ def _about_genes(body: Body, columns: _Columns) -> Mask:
 
 
 def _about_samples(columns: _Columns) -> Mask:
-    """Amid the genes, such a word is one of them: flies have ``rin``."""
+    """Amid the genes, such a word is one of them: flies have ``rin``.
+
+    Traits stand together, so the numbers that come before a leading column of text are traits too.
+    """
     told = columns.called(SAMPLE_ANNOTATION | TOTALS) & columns.near_an_end()
-    return (columns.unusual & columns.textual) | told
+    text = columns.unusual & columns.textual
+    leading = text & (np.arange(len(text)) < min(_REACH, len(text) / 4))
+    return text | told | (np.logical_or.accumulate(leading[::-1])[::-1] & columns.unusual)
 
 
 def _out_of_place(

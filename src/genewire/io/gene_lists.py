@@ -11,21 +11,32 @@ from genewire.io.vocabulary import ANY_LABEL, GENE_LABEL, Words
 from genewire.model.errors import GenewireError
 
 _REGULATOR_LABEL = Words(r"(tfs?|regulators?|transcriptionfactors?)(ids?|names?|symbols?)?")
+_VERDICT = Words(r"is(tf|regulator)")
 _MODULE_LABEL = Words(r"(modules?|clusters?)(ids?|labels?|colou?rs?)?|labels?|colou?rs?")
 
 
 def read_gene_list(path: Path) -> list[str]:
-    """Names on one line, one to a line, or in a table's column of regulators or genes."""
+    return read_gene_columns(path)[0]
+
+
+def read_gene_columns(path: Path) -> list[list[str]]:
+    """Names on one line, one to a line, or in a table's columns of regulators, or else of genes."""
     frame = read_frame(path, _REGULATOR_LABEL | GENE_LABEL | ANY_LABEL)
     if len(frame) + has_header(frame) == 1:
-        return list(filter(None, read_cells(path).iloc[-1]))
+        return [list(filter(None, read_cells(path).iloc[-1]))]
     if not has_header(frame) and _is_running_text(frame):
         cells = filter(None, frame.to_numpy().ravel())
-        return [name for cell in cells for name in re.split(r"[,;] +", cell)]
-    named = (column_called(label, frame.columns) for label in (_REGULATOR_LABEL, GENE_LABEL))
+        return [[name for cell in cells for name in re.split(r"[,;] +", cell)]]
+    header = list(map(str, frame.columns))
+    named = (
+        [c for c, name in enumerate(header) if name in label]
+        for label in (_REGULATOR_LABEL, GENE_LABEL)
+    )
     worded = (c for c, cell in enumerate(frame.iloc[-1]) if cell and not is_number(cell))
-    column = next((c for c in named if c is not None), next(worded, 0))
-    return list(filter(None, frame.iloc[:, column]))
+    columns = next(filter(None, named), [next(worded, 0)])
+    if (verdict := column_called(_VERDICT, header)) is not None:
+        frame = frame[~frame.iloc[:, verdict].str.lower().isin(["no", "false", "0"])]
+    return [list(filter(None, frame.iloc[:, column])) for column in columns]
 
 
 def _is_running_text(frame: pd.DataFrame) -> bool:

@@ -1,5 +1,7 @@
 """Which rows are genes, and what they are called."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from genewire.io.cells import MISSING
+from genewire.io.cells import MISSING, is_mostly_text
 from genewire.io.options import ReadOptions
 from genewire.io.rows import column_called, has_header, read_frame
 from genewire.io.sample_names import with_suffixes
@@ -32,7 +34,9 @@ _NAME_COLUMNS = (
     Words(r"geneassignment|(external)?gene(name)?|orf"),
     Words(r"(ensembl|entrez)?gene(stable)?id|entrez(gene|id)?"),
 )
-_NO_NAME = frozenset(MISSING) - {"nan"} | {"-", "---"}
+_SYMBOL = Words(r"(hgnc|mgi|external)?(gene|feature)?(symbol|name)s?")
+_NUMERIC_ID = Words(r".*(entrez|locuslink|hgnc).*")
+_NO_NAME = frozenset(MISSING) - {"nan"} | {"-", "---", "0"}
 
 
 def without_counters(table: AnyExpression, journal: Journal) -> AnyExpression:
@@ -96,6 +100,24 @@ def separate_nameless(table: AnyExpression, journal: Journal) -> AnyExpression:
     )
     journal.warn("nameless_genes", repeated, message, "--gene-ids")
     return with_genes(table, with_suffixes(list(table.genes), repeated))
+
+
+def ways_of_naming(
+    genes: pd.Index[str], annotation: pd.DataFrame | None
+) -> dict[str | None, pd.Series[str]]:
+    """The identifiers, then each column of names. Lengths could pass for Entrez numbers."""
+    identifiers = genes.to_series()
+    ways: dict[str | None, pd.Series[str]] = {None: identifiers}
+    for name, column in () if annotation is None else annotation.items():
+        if str(name) in GENE_LABEL or str(name) in _NUMERIC_ID or is_mostly_text(column.tolist()):
+            ways[str(name)] = column.mask(column.isin(_NO_NAME), identifiers)
+    return ways
+
+
+def symbols_in(annotation: pd.DataFrame) -> pd.Series[str] | None:
+    """The genes' symbols, if there is a column of them."""
+    at = column_called(_SYMBOL, annotation.columns)
+    return None if at is None else annotation.iloc[:, at].mask(lambda name: name.isin(_NO_NAME))
 
 
 def with_genes(table: AnyExpression, names: list[str]) -> AnyExpression:

@@ -21,6 +21,9 @@ ASPECTS = ("P", "F", "C")
 
 _GO_ID = re.compile(r"GO:\d{7}")
 _SET_LABEL = Words(r"(gs|(gene)?sets?|terms?|pathways?|go(term)?|category)(ids?|names?)?")
+_GROUP_LABEL = Words(r"cluster|celltype|module|signature")
+_MEMBER_LABEL = GENE_LABEL | Words(r"markers?")
+_LIST = re.compile(r"\s*[,;]\s*")
 _ASPECT_OF_PREFIX = {"GOBP": "P", "GOMF": "F", "GOCC": "C"}
 _GAF_COLUMNS, _SLIM_COLUMNS = 13, 6
 
@@ -114,15 +117,31 @@ def _gmt_entries(lines: list[Line]) -> Iterator[_Entry]:
 
 
 def _table_entries(path: Path, lines: list[Line]) -> Iterator[_Entry]:
-    """Pairs of a set and a gene: in columns so called, or else in a table's only two."""
-    table = read_frame(path, GENE_LABEL)
-    name, gene = column_called(_SET_LABEL, table), column_called(GENE_LABEL, table)
-    if name is None or gene is None:
+    """Sets and their genes: in columns so called, or else in a table's only two."""
+    table = read_frame(path, _MEMBER_LABEL)
+    genes = [at for at, name in enumerate(table) if str(name) in _MEMBER_LABEL]
+    named = (column_called(label, table) for label in (_SET_LABEL, _GROUP_LABEL))
+    name = next((at for at in named if at is not None), None)
+    if name is None or not genes:
+        rows = table.to_numpy().tolist()
+        if _lists_terms_by_gene(rows):
+            terms = ((gene, _GO_ID.findall(" ".join(rest))) for gene, *rest in rows)
+            return (_Entry(term, "", "", [gene]) for gene, own in terms for term in own)
         if table.shape[1] != 2:
             return _gmt_entries(lines)
-        name, gene = (1, 0) if gene == 0 or _GO_ID.fullmatch(table.iloc[:, 1].max()) else (0, 1)
-    groups = table.iloc[:, gene].groupby(one_spelling(table.iloc[:, name]))
-    return (_Entry(str(title), "", "", genes) for title, genes in groups)
+        name, genes = (1, [0]) if genes[:1] == [0] else (0, [1])
+    rows = table.iloc[:, genes].to_numpy().tolist()
+    return (
+        _Entry(title, "", "", _LIST.split(members), tuple(aliases))
+        for titles, (members, *aliases) in zip(one_spelling(table.iloc[:, name]), rows, strict=True)
+        for title in (_GO_ID.findall(titles) if titles.count("GO:") > 1 else [titles])
+    )
+
+
+def _lists_terms_by_gene(rows: list[list[str]]) -> bool:
+    """As topGO and WEGO do: a gene, and then only GO terms, in one cell or in several."""
+    cells = [cell for row in rows[-200:] for cell in row[1:] if cell]
+    return 2 * sum(_GO_ID.match(cell) is not None for cell in cells) > len(cells)
 
 
 def _collect(entries: Iterable[_Entry], source: str, direct_only: bool = False) -> GeneSets:

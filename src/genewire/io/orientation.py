@@ -92,6 +92,8 @@ def _by_known_samples(axes: Axes, known_samples: Collection[str]) -> Orientation
 def _by_column_name(axes: Axes) -> Orientation | None:
     """By the name above the row labels or, failing that, of an annotation column beside them."""
     name = axes.corner
+    if name in SAMPLE_LABEL and look_like_samples(axes.columns) and look_like_genes(axes.rows):
+        return None  # it names the header, as in UCSC Xena's files
     if not names_labels(name):
         name = next((name for name in axes.columns[:_ANNOTATION_REACH] if name in GENE_LABEL), "")
     return _where(name in GENE_LABEL, name in SAMPLE_LABEL, f"a column is called {name!r}")

@@ -10,7 +10,10 @@ from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few
 
-_KIND = r"(?P<kind>((raw|read|expected|norm(alized)?)[ _.]?)?counts?|reads|[fr]pkm|tpm|cpm)"
+_KIND = (
+    r"(?P<kind>((raw|read|expected|norm(ali[sz]ed)?)[ _.]?)?counts?|reads|[fr]pkm|tpm|cpm"
+    r"|raw|normali[sz]ed|^norm(?=\.\D))"
+)
 _PATTERNS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (rf"(?P<sample>.+?)[ _.:(-]+{_KIND}\)?", rf"{_KIND}[ _.:-]+(?P<sample>.+)")

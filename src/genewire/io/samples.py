@@ -9,15 +9,22 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from genewire.io.cells import MISSING, as_text, is_number, numbers_in, parse_number
+from genewire.io.cells import as_text, is_number, numbers_in, parse_number
 from genewire.io.rows import read_frame
 from genewire.io.vocabulary import SAMPLE_LABEL
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few
 
-_MISSING = {word.casefold() for word in MISSING} - {"none"} | {"-", "--", ".", "?", "<na>"}
+_MISSING = re.compile(
+    r"""[\[<#']?(|n/?a|n\.a\.|nan|null|--?|[.?]|unknown|missing|div/0!|value!|ref!|num!
+        |not[ _](available|applicable|reported|evaluated|collected|provided))[\]>]?""",
+    re.IGNORECASE | re.VERBOSE,
+)
 """``None`` is left out, because it is a level of a treatment."""
+
+_MISSING_CODES = (-99, -999, -9999)
+_INITIALS = {"m": "male", "f": "female", "y": "yes", "n": "no"}
 
 _GENOTYPE = re.compile(r"(([a-z])\2)+", re.IGNORECASE)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
@@ -28,7 +35,7 @@ _LEAST_DISTINCT_NUMBERS = 5
 
 
 class SampleTable(NamedTuple):
-    """Text under distinct column names, before it is known which column names the samples."""
+    """Text under its header, before it is known which column names the samples."""
 
     cells: pd.DataFrame
     source: str
@@ -52,7 +59,7 @@ def read_sample_table(source: object) -> SampleTable:
         raise GenewireError(f"--samples must be a path or a DataFrame, not {source!r:.40}.")
     if cells.empty:
         raise GenewireError(f"{name}: expected a header, and a row for each sample.")
-    return SampleTable(cells.set_axis(distinct_names(list(map(str, cells))), axis=1), name)
+    return SampleTable(cells.rename(columns=str), name)
 
 
 def distinct_names(names: list[str]) -> list[str]:
@@ -65,8 +72,16 @@ def distinct_names(names: list[str]) -> list[str]:
 
 def typed(cells: pd.DataFrame, journal: Journal) -> pd.DataFrame:
     """Each column as numbers, or else as text; NaN where a value is missing."""
-    columns = {name: _typed(cells[name].fillna(""), journal) for name in cells}
+    columns = {name: _without_codes(_typed(cells[name].fillna(""), journal)) for name in cells}
     return pd.DataFrame(columns, index=cells.index)
+
+
+def _without_codes(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """−999 stands for a missing value where no other number is negative."""
+    if column.dtype.kind != "f":
+        return column
+    plain = column.mask(column.isin(_MISSING_CODES))
+    return column if (plain < 0).any() else plain
 
 
 def _typed(text: "pd.Series[str]", journal: Journal) -> "pd.Series[Any]":
@@ -74,11 +89,12 @@ def _typed(text: "pd.Series[str]", journal: Journal) -> "pd.Series[Any]":
     if not (is_text.any() or re.search(",|none", "".join(text), re.IGNORECASE)):
         return pd.Series(np.where(np.isinf(numbers), np.nan, numbers), text.index)
     text = _plain(text)
-    cells = [cell for cell in text.unique() if cell.casefold() not in _MISSING]
+    cells = [cell for cell in text.unique() if not _MISSING.fullmatch(cell)]
     values = _numbers(cells) or _quantities(cells)
     words = [cell for cell in cells if cell not in values]
     if words:
         mostly = text.isin(list(values)).sum() >= _MOSTLY * text.isin(cells).sum()
+        mostly |= len(values) >= max(_MOSTLY * len(cells), 2 * _LEAST_DISTINCT_NUMBERS)
         if not mostly or len(values) < _LEAST_DISTINCT_NUMBERS:
             return one_spelling(text).where(text.isin(cells)).astype(object)
         message = f"In the column of numbers {text.name}, these count as missing: {a_few(words)}."
@@ -107,10 +123,11 @@ def _quantities(cells: list[str]) -> dict[str, float]:
 
 
 def one_spelling(text: "pd.Series[str]") -> "pd.Series[str]":
-    """Levels that differ only in case get their commonest spelling, but ``Aa`` is not ``aa``."""
+    """``Male``, ``male`` and ``M`` get their commonest spelling, but ``Aa`` is not ``aa``."""
     text, commonest = _plain(text), dict[str, str]()
     times = text.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     keys = {c: c if _GENOTYPE.fullmatch(c) else c.casefold().rstrip(".") for c in times.index}
+    keys |= {cell: _INITIALS[key] for cell, key in keys.items() if key in _INITIALS}
     return text.map({cell: commonest.setdefault(key, cell) for cell, key in keys.items()})
 
 

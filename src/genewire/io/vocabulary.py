@@ -22,7 +22,7 @@ _TIME = r"time(points?)?(in)?(s|sec|min|minutes|h|hrs?|hours|d|days)?"
 GENE_LABEL = Words(
     r"""(ensembl|entrez|ncbi|hgnc|mgi|affy|external)?
         (genes?|probes?|probeset|transcript|feature|protein|orf|locus|symbol|tracking|target)
-        (ids?|names?|symbols?|tag)?
+        ((stable)?ids?|names?|symbols?|tag)?
         |(ensembl|entrez|refseq|uniprot)(id)?|idref|hugosymbol"""
 )
 SAMPLE_LABEL = Words(
@@ -69,9 +69,16 @@ ANY_GENE_ANNOTATION = Words(
 LIKELY_GENE_ANNOTATION = TOTALS | Words(r"gc|fc|sd|len|stat|.*score")
 """Words that can also name a sample."""
 
+DERIVED = Words(
+    r""".*(detection(p|pval|pvalue|score)?|beadstd(err|ev)|nbeads)\d*
+        |(mean|avg|average|stdev)(?!signal).+|.+(mean|avg|average|stdev)"""
+)
+"""What stands beside samples, once for each or for each group: Illumina's detection, and means."""
+
 SAMPLE_ANNOTATION = Words(
     rf"""{_TIME}|days?|hours?|age|sex|gender|batch|group|class|label|dose|weight|replicate|series
-        |condition|treatment|bmi|rin|pmi|libsize|librarysize|sizefactor|n(count|feature)rna"""
+        |condition|treatment|bmi|rin|pmi|libsize|librarysize|sizefactor|n(count|feature)rna
+        |stage|grade|response|outcome|survival|.+(time|days|months|years|status|score|batch)"""
 )
 
 _GENE_ID = re.compile(

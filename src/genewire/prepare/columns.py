@@ -14,13 +14,14 @@ from genewire.prepare.matching import match_samples
 
 _SUBJECT = (
     "subject|patient|donor|individual|participant|person|volunteer|mouse|mice|rat|animal|pair"
-    "|twinpair|subj|indiv"
+    "|twinpair|subj|indiv|pt(id|no)|pid|case(submitter)?id|cow|pig|sheep|dog|horse|monkey|macaque"
 )
 _GROUP = (
-    "batch|plate|lane|flowcell|run|chip|slide|site|cent(er|re)|group|cluster|leiden|louvain"
+    ".*(batch|plate|lane|flowcell)|run|chip|slide|site|cent(er|re)|group|cluster|leiden|louvain"
     "|litter|cage|family|parents|block|(bio|tech)?rep(licate)?|celltype|genotype|series|sample"
 )
-_NUMBERED = "(id|no|nr|num|number|code|name)?s?"
+_NUMBERED = "(id|identifier|no|nr|num|number|(bar)?code|name)?s?"
+_ARCHIVE_AFFIX = re.compile(r"^(sample)?characteristics?(ch1)?|ch1$")
 _BASELINE = re.compile(
     r"control|ctrl|wt|wild.?type|normal|healthy|mock|sham|vehicle|placebo|baseline|none|no|false"
     r"|neg(ative)?|(un|non|not).?(treated|infected|stimulated|affected|exposed)",
@@ -29,13 +30,14 @@ _BASELINE = re.compile(
 
 
 def is_called(pattern: str, name: object) -> bool:
-    """Whether a column's name is this, whatever its case and punctuation."""
-    return re.fullmatch(pattern, re.sub(r"[\W_]", "", str(name).lower())) is not None
+    """Whether a column's name is this, whatever its case, punctuation and an archive's affixes."""
+    letters = re.sub(r"[\W_]", "", str(name).lower())
+    return re.fullmatch(pattern, _ARCHIVE_AFFIX.sub("", letters)) is not None
 
 
 def names_subjects(name: object) -> bool:
-    """``mouse``, ``Patient ID``; GEO's and the Sequence Read Archive's ``donor:ch1`` too."""
-    return is_called(f"(submitted|u)?({_SUBJECT}){_NUMBERED}(ch1)?", name)
+    """``mouse``, ``Patient ID``; the archives' ``donor:ch1`` and ``host_subject_id`` too."""
+    return is_called(f"(submitted|u|host|bcr)?({_SUBJECT}){_NUMBERED}", name)
 
 
 def is_whole(column: pd.Series[Any]) -> bool:

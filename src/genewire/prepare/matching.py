@@ -8,18 +8,23 @@ import numpy as np
 
 from genewire.model.arrays import Ints
 
+_VERSIONED = re.compile(r"ENS[A-Z]*\d{6,}\.\d+")
 _FILE_PARTS = re.compile(
-    r"^.*[/\\]|([._]?(aligned|sorted|sortedbycoord|out|markdup))*\.(bam|sam|cel|txt)(\.gz)?$",
+    r"^.*[/\\]|([._]?(aligned|sorted|sortedbycoord|out|markdup))*\.(bam|sam|cel|txt)(\.gz)?$"
+    r"|_S\d+_(L\d{3}|R[12]_001).*|.avg.signal$",
     re.IGNORECASE,
 )
 
 
 def match_genes(names: Sequence[str], genes: Sequence[str]) -> Ints:
-    """Each name's position among `genes`, or −1. Case is ignored where that is unambiguous."""
+    """Each name's position among `genes`, or −1.
+
+    Case and Ensembl's versions are ignored where that is unambiguous.
+    """
     exact = {gene: position for position, gene in enumerate(genes)}
-    spellings = Counter(map(str.casefold, genes))
-    folded = {gene.casefold(): at for gene, at in exact.items() if spellings[gene.casefold()] == 1}
-    return np.array([exact.get(name, folded.get(name.casefold(), -1)) for name in names], np.int64)
+    folded = {key: exact[gene] for key, gene in _sole_by_spelling(genes, _as_gene).items()}
+    found = (exact[name] if name in exact else folded.get(_as_gene(name), -1) for name in names)
+    return np.fromiter(found, np.int64, len(names))
 
 
 def match_samples(names: Sequence[str], samples: Sequence[str]) -> Ints:
@@ -45,6 +50,10 @@ def _sole_by_spelling(names: Iterable[str], spell: Callable[[str], str]) -> dict
     return {key: name for key, name in spelt if key and times[key] == 1}
 
 
+def _as_gene(name: str) -> str:
+    return (name.partition(".")[0] if _VERSIONED.fullmatch(name) else name).casefold()
+
+
 def _as_mangled(name: str) -> str:
     """Without case, the kind of punctuation, R's leading X, and a number's leading zeros."""
     spelling = re.sub(r"^x(?=[\d.])", "", re.sub(r"[\W_]", ".", name.strip().casefold()))
@@ -52,4 +61,5 @@ def _as_mangled(name: str) -> str:
 
 
 def _without_file_parts(name: str) -> str:
-    return _as_mangled(_FILE_PARTS.sub("", name))
+    """GEO's files begin with the sample's accession; Illumina's end with its number and lane."""
+    return _as_mangled(re.sub(r"^(GSM\d+)_.*", r"\1", _FILE_PARTS.sub("", name)))

@@ -21,7 +21,7 @@ def embed(table: Labelled, scale: str) -> Floats:
         totals = library_sizes(table)
         logs.data *= (totals.mean() / np.maximum(totals, 1e-9))[logs.indices]
     if scale != "none":
-        np.log1p(logs.data, out=logs.data)
+        np.log1p(logs.data.clip(0), out=logs.data)
     means = logs.mean(axis=1)
     variances = logs.power(2).mean(axis=1) - means**2
     genes = np.lexsort((table.genes.to_numpy(object), -variances))[:_GENES]

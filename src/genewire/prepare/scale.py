@@ -1,12 +1,13 @@
 """Telling counts, other unlogged values and logarithms apart."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from genewire.compute.tiles import spans
-from genewire.model.arrays import Floats
+from genewire.model.arrays import Floats, Mask
+from genewire.model.errors import GenewireError
 from genewire.model.expression import Labelled
 from genewire.prepare.selection import BLOCK_VALUES
 
@@ -15,7 +16,8 @@ GENOME_SCALE = 100
 
 WELL_COUNTED = 10
 
-_LARGEST_LOG_VALUE = 100
+_USUAL_LOG_VALUE, _LARGEST_LOG_VALUE = 30, 100
+_STRAY_SHARE, _BACKGROUND_SHARE = 0.05, 0.4
 _SKEW_OF_UNLOGGED = 10
 """Unlogged expression has a long tail: its largest value is this many medians or more."""
 
@@ -69,13 +71,14 @@ def library_sizes(table: Labelled) -> Floats:
 
 def recognise(table: Labelled, found: Survey) -> tuple[str, str]:
     """The transform that suits the values, and why."""
+    if found.whole < 1 and max(found.largest, -found.smallest) > _LARGEST_LOG_VALUE:
+        _refuse_strays(table, found)
+    many_genes, up_to = len(table.genes) >= GENOME_SCALE, f"up to {found.largest:,.0f}"
+    if is_background_subtracted(table, found):
+        return "log2", f"they look unlogged, with a long tail {up_to}"
     if found.smallest < 0:
         return "none", "some are negative, as logarithms and ratios are"
-    many_genes, up_to = len(table.genes) >= GENOME_SCALE, f"up to {found.largest:,.0f}"
-    long_tail = found.largest > _LARGEST_LOG_VALUE and (
-        sum(np.count_nonzero(chunk > found.largest / _SKEW_OF_UNLOGGED) for chunk in _stored(table))
-        <= found.observed / 2
-    )
+    long_tail = _has_long_tail(table, found)
     not_codes = found.largest > 2 * WELL_COUNTED or (found.zeros > 0.5 and found.largest > 2)
     if found.whole == 1 and (long_tail or (many_genes and not_codes)):
         return "counts", f"they look like counts, whole numbers {up_to}"
@@ -88,6 +91,41 @@ def recognise(table: Labelled, found: Survey) -> tuple[str, str]:
         if found.whole >= _WHOLE_SHARE_OF_ESTIMATES or deep or spread > _UNEQUAL_TOTALS:
             return "counts", f"they look like estimated counts, {up_to}, with unequal totals"
     return "log2", f"they look unlogged, with a long tail {up_to}"
+
+
+def is_background_subtracted(table: Labelled, found: Survey) -> bool:
+    """Whether the values are unlogged, though the correction of background left some below 0."""
+    return (
+        -found.largest / 2 < found.smallest < 0
+        and _has_long_tail(table, found)
+        and _count(table, lambda values: values < 0) < _BACKGROUND_SHARE * found.observed
+    )
+
+
+def _has_long_tail(table: Labelled, found: Survey) -> bool:
+    high = found.largest / _SKEW_OF_UNLOGGED
+    return (
+        found.largest > _LARGEST_LOG_VALUE
+        and _count(table, lambda values: values > high) <= found.observed / 2
+    )
+
+
+def _refuse_strays(table: Labelled, found: Survey) -> None:
+    """A tail thins out. Values that stand apart from logarithms are faults, and tell no scale."""
+    far = _count(table, lambda values: abs(values) > _LARGEST_LOG_VALUE)
+    near = _count(table, lambda values: abs(values) > _USUAL_LOG_VALUE) - far
+    if near < far / 2 and far < _STRAY_SHARE * found.observed * (1 - found.zeros):
+        gene, sample = (axis[0] for axis in (abs(table.values) > _LARGEST_LOG_VALUE).nonzero())
+        raise GenewireError(
+            f"{table.source}: the values look like logarithms, but {table.genes[gene]!r} is "
+            f"{table.values[gene, sample]:g} in sample {table.samples[sample]!r} ({far:,} such in "
+            "all). Correct it, write NA if it is missing, or list a column of annotation in "
+            "--annotation. If it is right, give --transform."
+        )
+
+
+def _count(table: Labelled, test: Callable[[Floats], Mask]) -> int:
+    return sum(int(np.count_nonzero(test(chunk))) for chunk in _stored(table))
 
 
 def _stored(table: Labelled) -> Iterator[Floats]:

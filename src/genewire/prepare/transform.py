@@ -8,7 +8,13 @@ from genewire.model.arrays import Floats
 from genewire.model.errors import GenewireError
 from genewire.model.expression import Labelled
 from genewire.model.record import Journal
-from genewire.prepare.scale import GENOME_SCALE, Survey, library_sizes, recognise
+from genewire.prepare.scale import (
+    GENOME_SCALE,
+    Survey,
+    is_background_subtracted,
+    library_sizes,
+    recognise,
+)
 from genewire.prepare.selection import Selection
 
 _DESCRIPTIONS = {
@@ -21,13 +27,19 @@ _DESCRIPTIONS = {
 def choose_transform(table: Labelled, found: Survey, choice: str, journal: Journal) -> str:
     """Settle ``auto``, and check that the transform applies."""
     choice, reason = recognise(table, found) if choice == "auto" else (choice, "as given")
-    if choice != "none" and found.smallest < 0:
+    takes_negatives = choice == "none" or (
+        choice == "log2" and is_background_subtracted(table, found)
+    )
+    if found.smallest < 0 and not takes_negatives:
         genes, samples = (table.values < 0).nonzero()
         raise GenewireError(
             f"{table.source}: gene {table.genes[genes[0]]!r} is negative in sample "
             f"{table.samples[samples[0]]!r}, so --transform {choice} does not apply. Use none."
         )
     journal.decide("transform", choice, f"{_DESCRIPTIONS[choice]}: {reason}.", "--transform")
+    if choice == "log2" and found.smallest < 0:
+        message = f"Negative values, down to {found.smallest:.4g}, count as 0."
+        journal.warn("negative_values", found.smallest, message, "--transform")
     return choice
 
 
@@ -35,7 +47,7 @@ def transformed(selection: Selection, choice: str, journal: Journal) -> Selectio
     if choice == "none":
         return selection
     factors = size_factors(selection, journal) if choice == "counts" else 1.0
-    return selection.then(lambda block: np.log2(block / factors + 1))
+    return selection.then(lambda block: np.log2(block.clip(0) / factors + 1))
 
 
 def size_factors(counts: Selection, journal: Journal) -> Floats:

@@ -1,15 +1,19 @@
 """The regulators, perturbations and neighbourhoods that the user lists, aligned with the data."""
 
 from collections.abc import Mapping
+from itertools import chain, compress
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 
 from genewire.api.data import Data
 from genewire.api.edges.perturbations import find_perturbed
 from genewire.inference.options import EdgeOptions
-from genewire.io.gene_lists import read_gene_list
+from genewire.io.gene_lists import read_gene_columns
+from genewire.io.gene_names import ways_of_naming
 from genewire.io.neighbourhoods import read_neighbourhoods
 from genewire.io.perturbations import read_perturbations
 from genewire.model.arrays import Ints, Mask
@@ -26,8 +30,10 @@ class ListedGenes:
         self._regulators = regulators = options.regulators
         self._neighbourhoods = neighbourhoods = options.neighbourhoods
         if isinstance(regulators, str | PathLike):
-            regulators = read_gene_list(Path(regulators))
-        self._names = [] if regulators is None else list(dict.fromkeys(map(str, regulators)))
+            columns = read_gene_columns(Path(regulators))
+        else:
+            columns = [[] if regulators is None else list(map(str, regulators))]
+        self._columns = [list(dict.fromkeys(names)) for names in columns]
         self._sizes: Mapping[str, int] = (
             {} if neighbourhoods is None else read_neighbourhoods(neighbourhoods)
         )
@@ -37,14 +43,12 @@ class ListedGenes:
     @property
     def names(self) -> list[str]:
         perturbed = self._perturbations.genes if self._perturbations else []
-        return [*self._names, *self._sizes, *perturbed]
+        return [*chain(*self._columns), *self._sizes, *perturbed]
 
     def is_regulator(self, data: Data, journal: Journal) -> Mask:
-        marked = np.zeros(len(data.analysed.genes), bool)
-        if self._regulators is not None:
-            positions = _find(self._names, "regulator", self._regulators, data, journal)
-            marked[positions[positions >= 0]] = True
-        return marked
+        if self._regulators is None:
+            return np.zeros(len(data.analysed.genes), bool)
+        return _find(self._columns, "regulator", self._regulators, data, journal) >= 0
 
     def perturbed(self, data: Data, journal: Journal) -> tuple[Ints, Ints]:
         if self._perturbations is None:
@@ -52,28 +56,45 @@ class ListedGenes:
         return find_perturbed(self._perturbations, data, journal)
 
     def neighbourhoods(self, data: Data, journal: Journal) -> Ints:
-        sizes = np.zeros(len(data.analysed.genes), np.int64)
-        if self._neighbourhoods is not None:
-            names, given = list(self._sizes), np.array(list(self._sizes.values()))
-            positions = _find(names, "neighbourhood", self._neighbourhoods, data, journal)
-            sizes[positions[positions >= 0]] = given[positions >= 0]
-        return sizes
+        if self._neighbourhoods is None:
+            return np.zeros(len(data.analysed.genes), np.int64)
+        listed = _find([list(self._sizes)], "neighbourhood", self._neighbourhoods, data, journal)
+        return np.array([*self._sizes.values(), 0], np.int64)[listed]
 
 
-def _find(names: list[str], noun: str, source: object, data: Data, journal: Journal) -> Ints:
-    """Each name's position among the analysed genes, or −1."""
-    given = match_genes(names, data.given.genes.tolist())
-    analysed = data.analysed.genes.get_indexer(data.given.genes)
-    positions = np.where(given >= 0, analysed[given], -1)
+class _Match(NamedTuple):
+    """Whether the table has each name, and each row's position among the names, or −1."""
+
+    names: list[str]
+    column: str | None
+    present: Mask
+    of_row: Ints
+
+    @classmethod
+    def of(cls, names: list[str], column: str | None, rows: "pd.Series[str]") -> Self:
+        codes, distinct = pd.factorize(rows)
+        at = match_genes(names, distinct.tolist())
+        listed = np.full(len(distinct), -1)
+        listed[at[at >= 0]] = np.flatnonzero(at >= 0)
+        return cls(names, column, at >= 0, listed[codes])
+
+
+def _find(lists: list[list[str]], noun: str, source: object, data: Data, journal: Journal) -> Ints:
+    """Each analysed gene's position, or −1, in the list that the table's names match best."""
+    ways = ways_of_naming(data.given.genes, data.given.gene_annotation)
+    matches = (_Match.of(names, *way) for names in lists for way in ways.items())
+    names, column, present, of_row = max(matches, key=lambda match: match.present.sum())
+    positions: Ints = of_row[data.given.genes.get_indexer(data.analysed.genes)]
     if not (found := len(np.unique(positions[positions >= 0]))):
         where = source if isinstance(source, str | PathLike) else f"{noun}s"
         raise GenewireError(
             f"{where}: no {noun} is among the usable genes of {data.given.source}. The list has "
             f"{a_few(names) or 'no names'}; the table has {a_few(data.analysed.genes)}. Use the "
-            "same identifiers in both."
+            "same identifiers in both, or give a --gene-map."
         )
-    absent = [name for name, position in zip(names, given, strict=True) if position < 0]
+    absent = list(compress(names, ~present))
     message = f"Found {found:,} of {counted(len(names), noun)}"
+    message += "" if column is None else f" by the column {column}"
     message += f"; not in the table: {a_few(absent)}." if absent else "."
     journal.decide(f"{noun}s", {"found": found, "absent": absent}, message)
     return positions

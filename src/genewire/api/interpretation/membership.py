@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,19 +10,15 @@ import pandas as pd
 
 from genewire.interpret.enrichment import Catalogue
 from genewire.interpret.options import InterpretOptions
-from genewire.io.cells import is_mostly_text
+from genewire.io.gene_names import ways_of_naming
 from genewire.io.gene_sets import GeneSets, read_gene_sets
 from genewire.io.ontology import with_ancestors
-from genewire.io.vocabulary import GENE_LABEL, Words
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
 from genewire.prepare.matching import match_genes
 
-_NUMERIC_ID = Words(r".*(entrez|locuslink|hgnc).*")
-_ENSEMBL_VERSION = re.compile(r"^(ENS[A-Z]*\d{6,})\.\d+$")
-_NO_NAME = ("", "0", "-", "---", "NA")
 _FEW_MATCHED = 0.05
 
 
@@ -95,16 +90,11 @@ def read_catalogue(
 
 
 def _best_naming(sets: GeneSets, genes: pd.Index[str], annotation: pd.DataFrame | None) -> _Naming:
-    """The identifiers, or the annotation that finds more. Lengths could pass for Entrez numbers."""
-    identifiers = genes.to_series()
-    ways: dict[str | None, pd.Series[str]] = {None: identifiers}
-    for name, column in () if annotation is None else annotation.items():
-        if str(name) in GENE_LABEL or str(name) in _NUMERIC_ID or is_mostly_text(column.tolist()):
-            ways[str(name)] = column.mask(column.isin(_NO_NAME), identifiers)
+    """The identifiers, or the annotation that finds more."""
+    ways = ways_of_naming(genes, annotation)
     listed = sets.genes()
     owners = listed + [gene for gene in listed for _ in sets.aliases.get(gene, ())]
     spellings = listed + [alias for gene in listed for alias in sets.aliases.get(gene, ())]
-    spellings = [_ENSEMBL_VERSION.sub(r"\1", spelling) for spelling in spellings]
     namings = (_naming(column, names, owners, spellings) for column, names in ways.items())
     return max(namings, key=lambda naming: len(naming.found))
 
@@ -113,9 +103,7 @@ def _naming(
     column: str | None, names: pd.Series[str], owners: list[str], spellings: list[str]
 ) -> _Naming:
     """A gene goes by its first spelling that matches; an alias never takes another gene's place."""
-    name_of_row, distinct = pd.factorize(
-        names.str.replace(_ENSEMBL_VERSION, r"\1", regex=True), sort=True
-    )
+    name_of_row, distinct = pd.factorize(names, sort=True)
     found: dict[str, int] = {}
     taken: set[int] = set()
     positions = match_genes(spellings, distinct.tolist()).tolist()

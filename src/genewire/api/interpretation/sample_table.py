@@ -27,18 +27,15 @@ def traits_of(
 def _matched(
     table: SampleTable, column: str | None, given: Labelled, journal: Journal
 ) -> pd.DataFrame:
-    samples, cells = given.samples.tolist(), table.cells
+    samples, header = given.samples.tolist(), table.cells.columns.tolist()
+    cells = table.cells.set_axis(distinct_names(header), axis=1)
     if column is not None and column not in cells:
         raise GenewireError(
             f"{table.source} has no column {column!r}, which --sample-column names. "
             f"It has {a_few(cells.columns, 12)}."
         )
     if column is None:
-        column = _naming_column(cells, samples)
-        down = _count(match_samples(cells[column].tolist(), samples))
-        if _count(match_samples(cells.columns[1:].tolist(), samples)) > max(down, 1):
-            cells = _transposed(cells)
-            column = cells.columns[0]
+        cells, column = _with_row_per_sample(cells, header, samples, table.source)
     names = cells[column].tolist()
     positions = match_samples(names, samples)
     if not _count(positions):
@@ -58,7 +55,24 @@ def _matched(
     return rows.set_axis(given.samples[rows.index]).reindex(given.samples)
 
 
-def _naming_column(cells: pd.DataFrame, samples: list[str]) -> str:
+def _with_row_per_sample(
+    cells: pd.DataFrame, header: list[str], samples: list[str], source: str
+) -> tuple[pd.DataFrame, str]:
+    """The table, which may lie on its side or lack a header, and the column that names samples."""
+    column = _naming_column(cells, samples, source)
+    names = cells[column].tolist()
+    down = _count(match_samples(names, samples))
+    if _count(match_samples(header[1:], samples)) > max(down, 1):
+        cells = _transposed(cells)
+        return cells, cells.columns[0]
+    if _count(match_samples([column, *names], samples)) > down:
+        numbered = distinct_names([""] * len(header))
+        whole = pd.DataFrame([header, *cells.to_numpy()], columns=numbered, dtype=object)
+        return whole, numbered[header.index(column)]
+    return cells, column
+
+
+def _naming_column(cells: pd.DataFrame, samples: list[str], source: str) -> str:
     """The column that matches most samples. Mere row numbers would match by position."""
     labelled = [column for column in cells.columns if column in SAMPLE_LABEL]
 
@@ -69,7 +83,16 @@ def _naming_column(cells: pd.DataFrame, samples: list[str]) -> str:
         return matched, len(set(names)) == len(names), column in labelled
 
     complete = [column for column in labelled if set(cells[column]).issuperset(samples)]
-    return max(complete or cells.columns, key=merit)
+    merits = {column: merit(column) for column in complete or cells.columns}
+    best, *rivals = (column for column in merits if merits[column] == max(merits.values()))
+    for rival in rivals if 2 * merits[best][0] > len(samples) else ():
+        first, second = (match_samples(cells[name].tolist(), samples) for name in (best, rival))
+        if (first != second).any():
+            raise GenewireError(
+                f"{source}: the columns {best} and {rival} both match the samples' names, but in "
+                "different rows. Name the right one with --sample-column."
+            )
+    return best
 
 
 def _report(

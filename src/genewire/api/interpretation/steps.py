@@ -16,12 +16,10 @@ from genewire.interpret.enrichment import Catalogue, enrichment
 from genewire.interpret.hubs import hub_table
 from genewire.interpret.options import InterpretOptions
 from genewire.interpret.traits import TraitPlan, gene_significance, module_traits, plan_traits
-from genewire.io.vocabulary import Words
+from genewire.io.gene_names import symbols_in
 from genewire.model.errors import GenewireError
 from genewire.model.options import flag
 from genewire.prepare.structure import OUTLIER_SCORE, outlier_scores, principal_components
-
-_SYMBOL = Words(r"(hgnc|mgi|external)?(gene|feature)?(symbol|name)s?")
 
 
 @dataclass(frozen=True)
@@ -113,5 +111,4 @@ def _sample_table(data: Data, scores: pd.DataFrame) -> pd.DataFrame:
 
 def gene_symbols(data: Data | None) -> pd.Series[str] | None:
     """The analysed genes' symbols, if the table has a column of them."""
-    columns = () if data is None else data.analysed.gene_annotation.items()
-    return next((column for name, column in columns if str(name) in _SYMBOL), None)
+    return None if data is None else symbols_in(data.analysed.gene_annotation)
