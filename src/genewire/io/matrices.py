@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
 from genewire.compute.tiles import spans
-from genewire.io.tables import Schema, quoted, read_cells
+from genewire.io.tables import Schema, quoted, read_typed
 from genewire.model.arrays import Ints, Singles
 
 _DECIMALS = 7
@@ -29,7 +29,7 @@ def write_matrix(matrix: pd.DataFrame, path: Path, engine: Engine) -> Schema:
             labels = [label.encode() for label in quoted(pa.array(genes)).to_pylist()]
             file.write(b"\t".join([b"gene", *labels]) + b"\n")
             parts = spans(len(values), max(1, _CELLS_PER_TASK // len(values)))
-            texts = engine.map(_rows_as_text, (values, labels), parts)
+            texts = engine.map(_rows_as_text, (values, labels), parts, local=True)
             for _, text in engine.track(texts, len(parts), "Writing"):
                 file.write(text)
     return {"genes": genes, "axis_names": [matrix.index.name, matrix.columns.name]}
@@ -41,7 +41,7 @@ def read_matrix(path: Path, schema: Schema) -> pd.DataFrame:
     if path.suffix.lower() == ".npy":
         values = np.load(path)
     else:
-        cells = read_cells(path, [pa.string(), *[pa.float32()] * len(genes)])
+        cells = read_typed(path, [pa.string(), *[pa.float32()] * len(genes)])
         values = cells.remove_column(0).to_pandas().to_numpy()
     rows, columns = (pd.Index(genes, name=name) for name in schema["axis_names"])
     return pd.DataFrame(values, rows, columns, copy=False)

@@ -43,7 +43,7 @@ def read_table(path: Path, schema: Schema) -> pd.DataFrame:
     schemas, levels = schema["columns"], schema["index_columns"]
     if not schemas:
         return pd.DataFrame()
-    cells = read_cells(path, [_arrow_type(column["dtype"]) for column in schemas])
+    cells = read_typed(path, [_arrow_type(column["dtype"]) for column in schemas])
     columns = [_restored(*pair) for pair in zip(cells.columns, schemas, strict=True)]
     table = pd.DataFrame(dict(enumerate(columns[levels:])), pd.RangeIndex(len(cells)))
     names = [column.name for column in columns[levels:]]
@@ -54,7 +54,7 @@ def read_table(path: Path, schema: Schema) -> pd.DataFrame:
     return table
 
 
-def read_cells(path: Path, types: list[Any]) -> Any:
+def read_typed(path: Path, types: list[Any]) -> Any:
     """The cells under a file's header, as an Arrow table with these column types."""
     names = [str(position) for position in range(len(types))]
     return csv.read_csv(

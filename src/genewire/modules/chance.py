@@ -16,7 +16,7 @@ from genewire.model.arrays import Floats, Ints, Mask, Singles
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
 from genewire.modules.eigengenes import Eigengenes
-from genewire.modules.labels import members_by_label, number_by_size
+from genewire.modules.labels import members_by_module, number_by_size
 
 _FEWEST_SHUFFLES, _FEWEST_SHUFFLED_GENES = 4, 5000
 
@@ -27,7 +27,7 @@ gain in simulated noise: normal, skewed, heavy-tailed or counts, with 4 to 50 sa
 
 def weed_out(labels: Ints, tables: Sequence[Eigengenes], dissolve: bool, journal: Journal) -> Ints:
     """Dissolve the modules that chance explains in every table, or else only warn of them."""
-    modules = {label: genes for label, genes in members_by_label(labels).items() if label}
+    modules = members_by_module(labels)
     if not modules:
         return labels
     verdicts = [by_chance(table.values, table.of(list(modules.values()))) for table in tables]

@@ -7,7 +7,7 @@ import numpy as np
 
 from genewire.model.arrays import Floats, Ints, Singles
 from genewire.modules.eigengenes import Eigengenes
-from genewire.modules.labels import members_by_label, number_by_size
+from genewire.modules.labels import members_by_module, number_by_size
 from genewire.modules.options import ModuleOptions
 from genewire.modules.refinement import merge_close_modules, prune, reassign
 
@@ -34,7 +34,7 @@ def refine_consensus(labels: Ints, eigengenes: ConsensusEigengenes, options: Mod
     """Prune, reassign and merge as in one table, by what the tables agree on."""
     if not (options.refines and labels.any()):
         return labels
-    kme = eigengenes.membership([genes for at, genes in members_by_label(labels).items() if at])
+    kme = eigengenes.membership(list(members_by_module(labels).values()))
     if options.network_type == "unsigned":
         kme = np.abs(kme)
     min_size = options.min_size(len(labels))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -43,32 +42,23 @@ def consensus_overlap(
 def _fold(held: list[tuple[Stored, float]], quantile: float, engine: Engine) -> None:
     """Leave only the first of `held`, with the consensus of them all in it."""
     if len(held) > 1:
-        for tile, block in engine.blocks(_Agreement(held, quantile), "Consensus"):
-            held[0][0].put(tile, block)
+        first, shared = held[0][0], (held, quantile)
+        for tile, block in engine.sweep(_agreed, shared, first.size, "Consensus", local=True):
+            first.put(tile, block)
         del held[1:]
 
 
-@dataclass(frozen=True)
-class _Agreement:
+def _agreed(shared: tuple[list[tuple[Stored, float]], float], tile: Tile) -> Singles:
     """Entry by entry, a quantile of overlaps that are each raised to an exponent."""
-
-    overlaps: list[tuple[Stored, float]]
-    quantile: float
-    costly = True
-
-    @property
-    def size(self) -> int:
-        return self.overlaps[0][0].size
-
-    def block(self, tile: Tile) -> Singles:
-        blocks = [overlap.block(tile) ** exponent for overlap, exponent in self.overlaps]
-        if self.quantile == 0:
-            agreed: Singles = np.minimum.reduce(blocks)
-        else:  # np.quantile is several times slower on so short an axis
-            ordered, at = np.sort(np.stack(blocks, axis=-1)), self.quantile * (len(blocks) - 1)
-            low, high = ordered[..., math.floor(at)], ordered[..., math.ceil(at)]
-            agreed = low + (high - low) * np.float32(at % 1)
-        return agreed
+    overlaps, quantile = shared
+    blocks = [overlap.block(tile) ** exponent for overlap, exponent in overlaps]
+    if quantile == 0:
+        agreed: Singles = np.minimum.reduce(blocks)
+    else:  # np.quantile is several times slower on so short an axis
+        ordered, at = np.sort(np.stack(blocks, axis=-1)), quantile * (len(blocks) - 1)
+        low, high = ordered[..., math.floor(at)], ordered[..., math.ceil(at)]
+        agreed = low + (high - low) * np.float32(at % 1)
+    return agreed
 
 
 def _exponent(level: float, target: float) -> float:
@@ -78,14 +68,14 @@ def _exponent(level: float, target: float) -> float:
 
 def _upper_level(overlap: Stored, engine: Engine) -> float:
     """The exact calibration quantile, without a copy: positive floats sort as their bits do."""
-    counted = engine.sweep(_count_by_bin, overlap, overlap.size, "Calibrating")
+    counted = engine.sweep(_count_by_bin, overlap, overlap.size, "Calibrating", local=True)
     ends = np.cumsum(sum(counts for _, counts in counted))
     position = _CALIBRATION_QUANTILE * (ends[-1] - 1)
     ranks = np.array([math.floor(position), math.ceil(position)])
     first, last = np.searchsorted(ends, ranks, side="right").tolist()
     if last == 0:  # nearly all pairs have no overlap, as under a hard threshold
         return 0.0
-    found = engine.sweep(_in_bins, (overlap, first, last), overlap.size, "Calibrating")
+    found = engine.sweep(_in_bins, (overlap, first, last), overlap.size, "Calibrating", local=True)
     near = np.concatenate([values for _, values in found])
     low, high = np.sort(near)[ranks - (ends[last] - len(near))].tolist()
     return float(low + (high - low) * (position % 1))

@@ -5,13 +5,15 @@ Labels are by gene: 1 for the largest module, 0 for none.
 
 import numpy as np
 
+from genewire.association.catalogue import Measure
 from genewire.compute.checkpoints import UNSAVED, Parts
 from genewire.compute.engine import Engine
 from genewire.compute.stored import Stored
 from genewire.compute.tiles import TiledMatrix
-from genewire.model.arrays import Ints
+from genewire.model.arrays import Floats, Ints
+from genewire.model.wording import counted
 from genewire.modules.eigengenes import Eigengenes
-from genewire.modules.labels import members_by_label, number_by_size
+from genewire.modules.labels import members_by_module, number_by_size
 from genewire.modules.linkage import average_linkage
 from genewire.modules.options import CutOptions, ModuleOptions
 from genewire.modules.refinement import merge_close_modules, prune, reassign
@@ -19,6 +21,20 @@ from genewire.modules.tree_cut import dynamic_cut, fixed_cut
 from genewire.topology.adjacency import Adjacency
 from genewire.topology.options import OverlapOptions
 from genewire.topology.overlap import topological_overlap
+from genewire.topology.paths import require_for_square, square_nbytes
+
+
+def require_for_modules(genes: int, engine: Engine) -> None:
+    require_for_square(genes, engine, f"Finding modules among {counted(genes, 'gene')}")
+
+
+def measure_pairs(
+    values: Floats, measure: Measure, engine: Engine, reserve: int = 0
+) -> TiledMatrix:
+    """The measure, cached if it is costly and leaves room for the overlap and `reserve` bytes."""
+    engine.limit_tiles(measure.largest_tile(values.shape[1]))
+    reserve += square_nbytes(len(values), engine)
+    return engine.cache(measure.prepare(values), "Measuring pairs", reserve)
 
 
 def measure_overlap(
@@ -49,7 +65,7 @@ def refine(
     """
     if not (options.refines and labels.any()):
         return labels, labels
-    as_cut = [genes for label, genes in members_by_label(labels).items() if label]
+    as_cut = list(members_by_module(labels).values())
     kme = eigengenes.membership(np.arange(len(labels)), eigengenes.of(as_cut))
     if options.network_type == "unsigned":
         kme = np.abs(kme)

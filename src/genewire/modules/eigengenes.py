@@ -34,7 +34,7 @@ class Eigengenes:
         matrix = self.measure.prepare(np.vstack([self.values[genes], eigengenes]))
         cols = slice(len(genes), matrix.size)
         tiles = (Tile(rows, cols) for rows in spans(len(genes), self._engine.tile_size))
-        blocks = [block for _, block in self._engine.map(read_block, matrix, tiles)]
+        blocks = [block for _, block in self._engine.map(read_block, matrix, tiles, local=True)]
         return np.vstack(blocks, dtype=np.float64)
 
 

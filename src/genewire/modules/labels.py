@@ -14,6 +14,11 @@ def members_by_label(labels: Ints) -> dict[int, Ints]:
     return dict(zip(present.tolist(), np.split(order, starts[1:]), strict=True))
 
 
+def members_by_module(labels: Ints) -> dict[int, Ints]:
+    """The same without the unassigned genes."""
+    return {label: genes for label, genes in members_by_label(labels).items() if label}
+
+
 def number_by_size(labels: Ints) -> Ints:
     """Renumber modules 1, 2, … by falling size; ties go to the lower label."""
     sizes = np.bincount(labels)[1:]

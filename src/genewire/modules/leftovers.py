@@ -11,7 +11,7 @@ import numpy as np
 from genewire.compute.stored import Stored
 from genewire.model.arrays import Floats, Ints, Mask
 from genewire.modules.branches import NONE, Branches
-from genewire.modules.labels import members_by_label
+from genewire.modules.labels import members_by_label, members_by_module
 from genewire.modules.options import CutOptions
 
 _Distances = Callable[[Ints, Ints], tuple[Floats, Floats]]
@@ -27,8 +27,8 @@ class _Sums:
 
     def of(self, labels: Ints) -> Floats:
         """Clusters × genes, for one of the cuts."""
-        parts = members_by_label(labels[self._first])
-        return np.array([self._by_part[at].sum(axis=0) for label, at in parts.items() if label])
+        parts = members_by_module(labels[self._first])
+        return np.array([self._by_part[at].sum(axis=0) for at in parts.values()])
 
 
 def cluster_labels(branches: Branches) -> Ints:

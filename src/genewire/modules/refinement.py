@@ -8,7 +8,7 @@ import numpy as np
 from genewire.compute.tiles import Tile
 from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Floats, Ints, Singles
-from genewire.modules.labels import members_by_label
+from genewire.modules.labels import members_by_module
 from genewire.modules.linkage import average_linkage
 from genewire.modules.options import RefineOptions
 
@@ -56,7 +56,7 @@ def reassign(labels: Ints, kme: Floats, samples: int, threshold: float, min_size
 def merge_close_modules(labels: Ints, eigengenes: Comparable, height: float) -> Ints:
     """Unite modules whose eigengenes cluster at or below `height`, until none do."""
     while True:
-        modules = {label: genes for label, genes in members_by_label(labels).items() if label}
+        modules = members_by_module(labels)
         if len(modules) < 2:
             return labels
         between = eigengenes.similarity(list(modules.values()))

@@ -7,14 +7,9 @@ import numpy as np
 from genewire.association.catalogue import Measure
 from genewire.compute.engine import Engine
 from genewire.model.arrays import Floats, Ints, Mask
-from genewire.modules.detection import (
-    labels_from_overlap,
-    measure_overlap,
-    refine,
-)
+from genewire.modules.detection import labels_from_overlap, measure_overlap, measure_pairs, refine
 from genewire.modules.eigengenes import Eigengenes
 from genewire.modules.options import ModuleOptions
-from genewire.topology.paths import square_nbytes
 
 
 class Recovery(NamedTuple):
@@ -28,9 +23,7 @@ class Recovery(NamedTuple):
 
 
 def find_again(values: Floats, measure: Measure, options: ModuleOptions, engine: Engine) -> Ints:
-    engine.limit_tiles(measure.largest_tile(values.shape[1]))
-    reserve = square_nbytes(len(values), engine)
-    pairs = engine.cache(measure.prepare(values), "Measuring pairs", reserve)
+    pairs = measure_pairs(values, measure, engine)
     labels = labels_from_overlap(measure_overlap(pairs, options, engine), options, engine)
     return refine(labels, Eigengenes(values, measure, engine), values.shape[1], options)[1]
 

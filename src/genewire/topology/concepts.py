@@ -12,6 +12,7 @@ import numpy as np
 from genewire.compute.engine import Engine
 from genewire.compute.stored import Stored
 from genewire.compute.tiles import Tile, TiledMatrix
+from genewire.model.arithmetic import ratio
 from genewire.model.arrays import Floats, Singles
 from genewire.topology.conformity import closed_form_conformity, conformity
 from genewire.topology.overlap import overlap_of
@@ -44,7 +45,7 @@ def describe(adjacency: TiledMatrix, engine: Engine) -> NetworkConcepts:
         ),
         "_cf_app": (c * s1, _clustering(np.full(len(c), s2**2), np.full(len(c), s1**2), 0 * c)),
     }
-    of_network = {"size": network.size, "factorizability": _ratio(s2**2 - s4, squares.sum())}
+    of_network = {"size": network.size, "factorizability": ratio(s2**2 - s4, squares.sum())}
     of_genes = {"conformity": c}
     for suffix, (connectivity, clustering) in families.items():
         whole = {**concepts_of_connectivity(connectivity), "clustering": clustering.mean()}
@@ -55,7 +56,7 @@ def describe(adjacency: TiledMatrix, engine: Engine) -> NetworkConcepts:
     of_network |= {
         "mean_conformity": c.mean(),
         "converged": converged,
-        "hub_overlap": _ratio(np.nansum(with_hub), network.size - 1),
+        "hub_overlap": ratio(np.nansum(with_hub), network.size - 1),
         **_expected(of_network, degree),
     }
     of_genes |= {
@@ -70,14 +71,14 @@ def concepts_of_connectivity(degree: Floats) -> dict[str, float]:
     """The concepts that follow from the connectivities alone; NaN where undefined."""
     n = len(degree)
     return {
-        "density": _ratio(degree.mean(), n - 1),
-        "centralization": _ratio(n * (degree.max() - degree.mean()), (n - 1) * (n - 2)),
-        "heterogeneity": _ratio(degree.std(), degree.mean()),
+        "density": ratio(degree.mean(), n - 1),
+        "centralization": ratio(n * (degree.max() - degree.mean()), (n - 1) * (n - 2)),
+        "heterogeneity": ratio(degree.std(), degree.mean()),
     }
 
 
 def _overlap_with(gene: int, network: Stored, degree: Floats) -> Floats:
-    links = network.block(Tile(slice(gene, gene + 1), slice(0, network.size)))[0].astype(float)
+    links = network.row(gene).astype(float)
     overlap = overlap_of(network.times(links), links, degree, degree[[gene]])
     overlap[gene] = np.nan
     return overlap
@@ -89,7 +90,7 @@ def _expected(concepts: dict[str, float | bool], degree: Floats) -> dict[str, fl
     return {
         "clustering_expected": spread**2 * concepts["density"],
         "hub_overlap_expected": spread * (concepts["centralization"] + concepts["density"]),
-        "clustering_of_connectivity": _ratio(np.sum(degree**2) ** 2, degree.sum() ** 3),
+        "clustering_of_connectivity": ratio(np.sum(degree**2) ** 2, degree.sum() ** 3),
     }
 
 
@@ -112,7 +113,3 @@ def _clustering(triangles: Floats, all_pairs: Floats, repeated_pairs: Floats) ->
     possible = all_pairs - repeated_pairs
     lonely = possible <= 1e-6 * all_pairs
     return np.where(lonely, 0, triangles / np.where(lonely, 1, possible))
-
-
-def _ratio(numerator: float, denominator: float) -> float:
-    return numerator / denominator if denominator else np.nan

@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 from scipy.special import digamma
 
+from genewire.model.arithmetic import ratio
 from genewire.model.arrays import Floats, Mask
 
 
@@ -41,7 +42,7 @@ class Ranking:
         """The mean of each metric when as many pairs are drawn at random."""
         pairs, true_pairs = self.sizes.sum(), self.hits.sum()
         listed = pairs - self.sizes[-1]
-        counted = _of_counts(listed * _ratio(true_pairs, pairs), listed, true_pairs, pairs)
+        counted = _of_counts(listed * ratio(true_pairs, pairs), listed, true_pairs, pairs)
         unranked = Ranking(np.array([pairs]), np.array([true_pairs]))
         return counted | {"mcc": 0.0} | unranked._of_order()
 
@@ -65,10 +66,10 @@ class Ranking:
         sizes, hits = self.sizes[some], self.hits[some]
         before, after = _precision_sums(sizes, hits, taken[some] - sizes, found[some] - hits)
         return {
-            "auroc": _ratio(beaten, true_pairs * false_pairs),
-            "aupr": _ratio((before + after) / 2, true_pairs),
-            "average_precision": _ratio(after, true_pairs),
-            "early_precision": _ratio(early, true_pairs),
+            "auroc": ratio(beaten, true_pairs * false_pairs),
+            "aupr": ratio((before + after) / 2, true_pairs),
+            "average_precision": ratio(after, true_pairs),
+            "early_precision": ratio(early, true_pairs),
         }
 
 
@@ -99,17 +100,13 @@ def _of_counts(tp: float, listed: float, true_pairs: float, pairs: float) -> dic
         "fp": fp,
         "tn": tn,
         "fn": fn,
-        "tpr": _ratio(tp, true_pairs),
-        "fpr": _ratio(fp, pairs - true_pairs),
-        "ppv": _ratio(tp, listed),
-        "acc": _ratio(tp + tn, pairs),
+        "tpr": ratio(tp, true_pairs),
+        "fpr": ratio(fp, pairs - true_pairs),
+        "ppv": ratio(tp, listed),
+        "acc": ratio(tp + tn, pairs),
         "mcc": (tp * tn - fp * fn) / math.sqrt(margins) if margins else 0.0,
-        "f": _ratio(2 * tp, listed + true_pairs),
+        "f": ratio(2 * tp, listed + true_pairs),
     }
-
-
-def _ratio(part: float, whole: float) -> float:
-    return float(part / whole) if whole else math.nan
 
 
 def score_pairs(weights: Floats, is_true: Mask) -> dict[str, float]:

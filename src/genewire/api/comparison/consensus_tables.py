@@ -1,7 +1,7 @@
 """From several expression tables to the labelled tables of their consensus modules."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -9,22 +9,31 @@ import pandas as pd
 
 from genewire.api.comparison.options import ConsensusOptions
 from genewire.api.comparison.shared_genes import shared_genes
+from genewire.api.cost import Cost, announce, module_cost
 from genewire.api.data import Data, load_data
 from genewire.api.job import Job
+from genewire.api.modules.options import DetectionOptions
+from genewire.association.options import MeasureOptions
+from genewire.compute.engine import Engine
+from genewire.compute.spilled import Spilled
 from genewire.compute.stored import Stored
 from genewire.compute.triangle import Triangle
 from genewire.io.expression import Source
 from genewire.model.arrays import Floats, Ints
 from genewire.model.record import Decision, Journal, Observer
-from genewire.model.wording import counted
 from genewire.modules.chance import weed_out
 from genewire.modules.consensus import ConsensusEigengenes, refine_consensus
 from genewire.modules.consensus_overlap import consensus_overlap, overlaps_held
-from genewire.modules.detection import labels_from_overlap, measure_overlap
+from genewire.modules.detection import (
+    labels_from_overlap,
+    measure_overlap,
+    measure_pairs,
+    require_for_modules,
+)
 from genewire.modules.eigengenes import Eigengenes
-from genewire.modules.labels import color_names, members_by_label
+from genewire.modules.labels import color_names, members_by_module
 from genewire.modules.power import choose_power
-from genewire.topology.paths import square_nbytes
+from genewire.topology.paths import panel_nbytes
 from genewire.topology.scale_free import scan_powers
 
 
@@ -79,15 +88,15 @@ def _branches(
 ) -> tuple[Ints, pd.DataFrame]:
     """The labels before refinement, and each table's power and exponent."""
     engine, size, quantile = job.engine, len(values[0]), options.consensus_quantile
-    others = (overlaps_held(len(values), quantile) - 1) * Triangle.nbytes(size)
-    needed = square_nbytes(size, engine) + others
-    engine.require(needed, f"Finding consensus modules among {counted(size, 'gene')}")
+    held = overlaps_held(len(values), quantile)
+    _require_room(size, held, engine)
+    others = (held - 1) * Triangle.nbytes(size)
+    _announce(values, others, options, job)
     measure, powers = options.chosen_measure().bounded(), []
-    engine.limit_tiles(measure.largest_tile(max(table.shape[1] for table in values)))
 
     def overlaps() -> Iterator[Stored]:
         for table, own in zip(values, jobs, strict=True):
-            pairs, rule = engine.cache(measure.prepare(table), "Measuring pairs", needed), options
+            pairs, rule = measure_pairs(table, measure, engine, others), options
             if options.power is None and options.threshold is None:
                 scan = scan_powers(pairs, options.network_type, engine)
                 power = choose_power(scan, table.shape[1], options.network_type, own.journal)
@@ -104,10 +113,25 @@ def _branches(
     return labels, pd.DataFrame({"power": powers, "exponent": exponents}, numbers, dtype=float)
 
 
+def _require_room(size: int, held: int, engine: Engine) -> None:
+    """Of the overlaps that are held at once, those that memory cannot take go to scratch files."""
+    require_for_modules(size, engine)
+    in_memory = max(0, engine.spare() - panel_nbytes(size, engine)) // Triangle.nbytes(size)
+    if in_memory < held and size > engine.tile_size:
+        engine.require_disk((held - in_memory) * Spilled.nbytes(size))
+
+
+def _announce(values: list[Floats], others: int, options: ConsensusOptions, job: Job[Any]) -> None:
+    """Each table costs about one run of ``modules``, with `others` bytes held beside it."""
+    alone = DetectionOptions(**{f.name: getattr(options, f.name) for f in fields(MeasureOptions)})
+    costs = (module_cost(alone, table, job.engine) for table in values)
+    announce(job, *(Cost(seconds, nbytes + others) for seconds, nbytes in costs))
+
+
 def _by_gene(labels: Ints, first: Data, shared: Ints, tables: list[Eigengenes]) -> pd.DataFrame:
     """For the genes of the first table, in its order."""
     kme = np.full((len(labels), len(tables)), np.nan)
-    for genes in (genes for label, genes in members_by_label(labels).items() if label):
+    for genes in members_by_module(labels).values():
         kme[genes] = np.hstack([table.membership(genes, table.of([genes])) for table in tables])
     analysed, given = first.analysed.genes[shared], first.given.genes.rename("gene")
     columns = [f"kme_{number}" for number in range(1, len(tables) + 1)]
@@ -118,7 +142,7 @@ def _by_gene(labels: Ints, first: Data, shared: Ints, tables: list[Eigengenes]) 
 
 
 def _by_sample(labels: Ints, tables: list[Data], eigengenes: list[Eigengenes]) -> pd.DataFrame:
-    modules = {f"ME{label}": genes for label, genes in members_by_label(labels).items() if label}
+    modules = {f"ME{label}": genes for label, genes in members_by_module(labels).items()}
     parts = [
         pd.DataFrame(
             {"table": number, "sample": data.analysed.samples}

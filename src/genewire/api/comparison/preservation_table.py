@@ -16,7 +16,7 @@ from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
-from genewire.modules.labels import members_by_label
+from genewire.modules.labels import members_by_module
 
 _EVIDENCE_ABOVE_Z = {"strong": 10, "moderate": 2, "none": -np.inf}
 _DOMINANT_SHARE = 0.5
@@ -62,8 +62,8 @@ def _tested_genes(
     """By module, its shared genes: none if they are too few, and a draw if they are too many."""
     modules = {
         label: genes
-        for label, genes in members_by_label(labels).items()
-        if label and len(genes) >= FEWEST_GENES
+        for label, genes in members_by_module(labels).items()
+        if len(genes) >= FEWEST_GENES
     }
     if not modules:
         raise GenewireError(

@@ -25,7 +25,7 @@ from genewire.model.record import Journal
 from genewire.model.results.modules import Modules
 from genewire.model.wording import a_few, counted
 from genewire.modules.eigengenes import Eigengenes
-from genewire.modules.labels import members_by_label
+from genewire.modules.labels import members_by_module
 
 Found: TypeAlias = str | PathLike[str] | Modules
 
@@ -158,8 +158,7 @@ def _check_same_values(reference: Reference, result: Modules, job: Job[Any]) -> 
         errors = (
             eigengenes.membership(genes, profiles.loc[table.samples, [f"ME{label}"]].to_numpy().T)
             - recorded[genes, None]
-            for label, genes in members_by_label(reference.labels).items()
-            if label
+            for label, genes in members_by_module(reference.labels).items()
         )
         if all(np.abs(error).max() <= _SAME_KME for error in errors):
             return

@@ -7,11 +7,11 @@ import pandas as pd
 
 from genewire.api.comparison.options import StabilityOptions
 from genewire.api.comparison.reference import Reference
+from genewire.api.cost import Cost, announce, module_cost
 from genewire.api.job import Job
 from genewire.model.errors import GenewireError
-from genewire.model.wording import counted
+from genewire.modules.detection import require_for_modules
 from genewire.modules.stability import find_again, recovery
-from genewire.topology.paths import require_for_square
 
 _FEWEST_SAMPLES = 4
 _RECOVERED_ABOVE = 0.5
@@ -22,9 +22,10 @@ def stability_tables(
 ) -> dict[str, pd.DataFrame]:
     """The fields of a `Stability` result."""
     table, labels, engine = reference.data.analysed, reference.labels, job.engine
-    purpose = f"Finding modules among {counted(len(labels), 'gene')}"
-    require_for_square(len(labels), engine, purpose)
+    require_for_modules(len(labels), engine)
     size = _subset_size(len(table.samples), options, job)
+    seconds, nbytes = module_cost(reference.options, table.values[:, :size], engine)
+    announce(job, Cost(options.resamples * seconds, nbytes))
     by_name, random = table.samples.argsort(), np.random.default_rng(options.seed)
     outcomes = []
     with job.journal.stage("resampling"):

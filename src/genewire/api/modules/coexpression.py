@@ -17,11 +17,10 @@ from genewire.compute.engine import Engine
 from genewire.compute.stored import Stored
 from genewire.compute.tiles import TiledMatrix
 from genewire.model.arrays import Ints
-from genewire.modules.detection import measure_overlap
+from genewire.modules.detection import measure_overlap, measure_pairs
 from genewire.modules.power import choose_power
 from genewire.topology.adjacency import Adjacency, connectivity
 from genewire.topology.options import OverlapOptions
-from genewire.topology.paths import square_nbytes
 from genewire.topology.scale_free import scan_powers
 
 
@@ -65,9 +64,7 @@ class Coexpression:
 
     def _all_pairs(self, engine: Engine) -> TiledMatrix:
         if self._pairs is None:
-            values = self.data.analysed.values
-            reserve = square_nbytes(len(values), engine)
-            self._pairs = engine.cache(self.measure.prepare(values), "Measuring pairs", reserve)
+            self._pairs = measure_pairs(self.data.analysed.values, self.measure, engine)
         return self._pairs
 
     def _scan_powers(self, job: Job[Any]) -> None:

@@ -21,12 +21,10 @@ from genewire.api.modules.tree_tables import Tree, load_earlier, tree_of
 from genewire.compute.tiles import Tile
 from genewire.model.arrays import Floats, Ints
 from genewire.model.results.modules import Modules
-from genewire.model.wording import counted
 from genewire.modules.chance import weed_out
-from genewire.modules.detection import refine
+from genewire.modules.detection import refine, require_for_modules
 from genewire.modules.eigengenes import Eigengenes
-from genewire.modules.labels import color_names, members_by_label
-from genewire.topology.paths import require_for_square
+from genewire.modules.labels import color_names, members_by_label, members_by_module
 
 _HUBS = 12
 _LINKS_AMONG_HUBS = 30
@@ -56,9 +54,7 @@ def module_fields(plan: ModulePlan, data: Data, job: Job[Any]) -> dict[str, Any]
 
 def check_detection(genes: int, options: DetectionOptions, job: Job[Any]) -> Modules | None:
     """Require the memory, and return the result to recut, if any."""
-    genes = min(genes, options.most_connected or genes)
-    purpose = f"Finding modules among {counted(genes, 'gene')}"
-    require_for_square(genes, job.engine, purpose)
+    require_for_modules(min(genes, options.most_connected or genes), job.engine)
     return load_earlier(options.recut)
 
 
@@ -119,7 +115,7 @@ def _tables(
 
 def _hub_links(labels: Ints, degree: Floats, graph: Graph) -> pd.DataFrame:
     sources, targets, weights = [np.empty(0, int)], [np.empty(0, int)], [np.empty(0, np.float32)]
-    for genes in (genes for label, genes in members_by_label(labels).items() if label):
+    for genes in members_by_module(labels).values():
         hubs = genes[np.argsort(-degree[genes], kind="stable")[:_HUBS]]
         first, second = np.triu_indices(len(hubs), 1)
         whole = slice(0, len(hubs))

@@ -12,7 +12,7 @@ import pandas as pd
 from genewire.api.interpretation.membership import match_sets
 from genewire.api.job import start
 from genewire.api.keywords import takes
-from genewire.api.validation.networks import Edges, Genes, read_edges
+from genewire.api.validation.networks import Edges, Genes, network_of
 from genewire.api.validation.options import EvaluateOptions
 from genewire.api.validation.truth import Truth, comparison_table, rank_against, truth_of
 from genewire.io.gene_lists import read_gene_list
@@ -51,8 +51,8 @@ def evaluate(edges: Edges, truth: "Edges | None", options: EvaluateOptions) -> E
         journal = job.journal
         with journal.stage("reading"):
             sets = None if options.gene_sets is None else read_gene_sets(options.gene_sets)
-            network = read_edges(edges, journal)
-            true_table = None if truth is None else read_edges(truth, journal, network.genes)
+            network = network_of(edges, journal)
+            true_table = None if truth is None else network_of(truth, journal, network.genes)
         with journal.stage("scoring"):
             aligned = _align(network, true_table, options, journal)
             rows, tables = _against_truth(aligned, journal)

@@ -23,7 +23,7 @@ Edges: TypeAlias = "NetworkSource | Result"
 _NETWORK_TABLES = ("edges", "true_edges", "matrix")
 
 
-def read_edges(source: Edges, journal: Journal, known_genes: Collection[str] = ()) -> NetworkTable:
+def network_of(source: Edges, journal: Journal, known_genes: Collection[str] = ()) -> NetworkTable:
     """An edge list, a matrix, or a result that holds one, saved or not."""
     table = None
     if isinstance(source, Result):
