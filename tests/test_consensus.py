@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 import genewire as gw
 from genewire import consensus, stability
+from genewire.api import cost
 from genewire.association.catalogue import PEARSON
+from genewire.compute import budget
 from genewire.compute.engine import Engine
 from genewire.modules.consensus import ConsensusEigengenes, refine_consensus
 from genewire.modules.consensus_overlap import consensus_overlap
@@ -56,6 +58,26 @@ def test_consensus_overlap_follows_its_definition(size, tables, quantile, seed):
     calibrated = pairs ** expected[:, None]
     agreed = found.block(whole(size))[np.triu_indices(size, 1)]
     np.testing.assert_allclose(agreed, np.quantile(calibrated, quantile, axis=0), atol=1e-6)
+
+
+@pytest.mark.parametrize("quantile", [0, 0.5])
+def test_overlaps_that_do_not_fit_in_memory_go_to_disk(monkeypatch, tmp_path, quantile):
+    table = gw.example().expression
+    tables, options = [table.iloc[:, :40], table.iloc[:, 40:]], {"consensus_quantile": quantile}
+    expected = consensus(tables, **options).consensus_modules
+    monkeypatch.setattr(budget, "resident_memory", lambda: 0)
+    found = consensus(tables, memory="8MB", scratch=tmp_path, **options).consensus_modules
+    pd.testing.assert_frame_equal(found, expected)
+    with pytest.raises(gw.GenewireError, match="scratch file cannot be used"):
+        consensus(tables, memory="8MB", scratch=tmp_path / "absent", **options)
+
+
+def test_long_work_is_announced_once(monkeypatch):
+    monkeypatch.setattr(cost, "_WORTH_SAYING_SECONDS", 0)
+    modules = gw.find_modules(FIRST)
+    concepts = gw.network_concepts(FIRST), gw.network_concepts(FIRST, whole=True)
+    for result in (modules, *concepts, stability(modules, resamples=2), consensus([FIRST, SECOND])):
+        assert [d.topic for d in result.record.decisions].count("expected") == 1
 
 
 def test_consensus_keeps_only_what_all_tables_share(tmp_path):

@@ -39,6 +39,13 @@ def test_overlap_of_dense_links(engine, matrix):
     np.testing.assert_allclose(found, symmetric(naive.overlap(matrix)), atol=1e-6)
 
 
+def test_a_repeated_pair_keeps_its_largest_weight():
+    links = symmetric_links(
+        3, np.array([0, 0, 1, 2]), np.array([1, 1, 0, 2]), np.r_[0.25, 0.5, 0.1, 1]
+    )
+    assert links.toarray().tolist() == [[0, 0.5, 0], [0.5, 0, 0], [0, 0, 0]]
+
+
 def test_overlap_of_sparse_links_counts_neighbours_outside_the_module(engine, matrix):
     genes = np.r_[3:6, 100:130]
     found = as_dense(LinkOverlap(links_of(matrix), genes), engine)

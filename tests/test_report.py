@@ -117,6 +117,14 @@ def test_the_methods_give_the_parameters_and_cite_each_source_once(study):
     assert METHODS.keys() - SOURCES.keys() <= {"auto"}
 
 
+@pytest.mark.parametrize("drop_chance", [False, True])
+def test_the_methods_say_that_modules_were_dissolved_only_if_they_were(drop_chance):
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 8))).add_prefix("s")
+    result = gw.find_modules(noise.add_prefix("g", axis=0), power=6, drop_chance=drop_chance)
+    assert "chance_modules" in {decision.topic for decision in result.record.decisions}
+    assert ("were dissolved" in methods.paragraph(result).text) is drop_chance
+
+
 def test_a_network_alone_has_only_its_sections_and_hides_folders(table, tmp_path):
     (folder := tmp_path / "my private data").mkdir()
     table.to_csv(folder / "table.csv")

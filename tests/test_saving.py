@@ -111,5 +111,31 @@ def test_a_full_disk_leaves_nothing_behind(table, tmp_path, monkeypatch, folder)
 
 def test_concepts_do_not_spoil_the_modules_that_they_describe(table, tmp_path):
     gw.find_modules(table, output=tmp_path)
-    with pytest.raises(gw.GenewireError, match="part of it would be replaced"):
-        gw.network_concepts(table, modules=tmp_path / "modules.tsv", power=2, output=tmp_path)
+    before = contents(tmp_path)
+    for power in (2, 3):
+        gw.network_concepts(table, modules=tmp_path / "modules.tsv", power=power, output=tmp_path)
+    assert before.items() <= contents(tmp_path).items()
+    assert gw.load(tmp_path / "concepts").record.parameters["power"] == 3
+
+
+@pytest.mark.parametrize("method", ["auto", "dcntc", "asymmetric-n"])
+def test_a_study_that_is_recut_in_its_folder_equals_a_fresh_one(example, tmp_path, method):
+    table, edges = example.expression[::-3], {"method": method, "regulators": example.regulators}
+    gw.run(table, output=tmp_path, **edges)
+    report = (tmp_path / "report.html").read_bytes()
+    gw.find_modules(table, recut=tmp_path, merge_height=0.95, output=tmp_path)
+    recut, fresh = gw.load(tmp_path), gw.run(table, merge_height=0.95, **edges)
+    for name, expected in fresh.tables.items():
+        pd.testing.assert_frame_equal(recut.tables[name], expected, check_exact=True)
+    assert {d.message for d in fresh.record.decisions} <= {
+        d.message for d in recut.record.decisions
+    }
+    assert (tmp_path / "report.html").read_bytes() != report
+
+
+def test_edges_are_never_kept_beside_the_modules_of_other_values(table, tmp_path):
+    gw.run(table, output=tmp_path)
+    before = contents(tmp_path)
+    with pytest.raises(gw.GenewireError, match="come from other values"):
+        gw.find_modules(table[1:], recut=tmp_path, output=tmp_path)
+    assert contents(tmp_path) == before

@@ -55,6 +55,13 @@ def load(path: str | PathLike[str]) -> Result:
         ) from None
 
 
+def saved_kind(folder: Path) -> type[Result]:
+    """The kind of result in a folder; the base class if there is none."""
+    file = folder / MANIFEST_NAME
+    stored = (read_manifest(file) or {}).get("result")
+    return _kind(stored["kind"], file) if stored else Result
+
+
 def saved_table(path: Path) -> pd.DataFrame | None:
     """The table in this file, if it is part of a saved result and has not been changed."""
     file = find_manifest(path)

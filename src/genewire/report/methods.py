@@ -96,8 +96,9 @@ class _Account:
         if options.tree_cut == "dynamic":
             depth = f"deep split {options.deep_split}"
             cut = f"the dynamic tree cut{self.cite('tree-cut')}, with {depth} and {size}"
+        basis = "their adjacency" if options.overlap_type == "none" else "topological overlap"
         yield (
-            "The genes were clustered in one block by average linkage on topological overlap, and "
+            f"The genes were clustered in one block by average linkage on {basis}, and "
             f"modules were found by {cut}."
         )
         if options.refines and self.result.eigengenes is not None:
@@ -106,7 +107,7 @@ class _Account:
                 f"modules whose eigengenes correlated at {1 - options.merge_height:g} or more "
                 "were merged."
             )
-        if self.decided.get("chance_modules"):
+        if self.decided.get("chance_modules") and options.drops_chance:
             yield "Modules that chance alone could explain were dissolved."
         told = _TOLD | ({"cut_height"} if options.tree_cut == "fixed" else set())
         changed = {

@@ -3,26 +3,35 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from genewire.compute.tiles import Tile, inner_products
 from genewire.model.arrays import Floats, Ints, Singles
 from genewire.topology.overlap import overlap_of
 
+_Ends = NDArray[np.integer[Any]]
+
 _DENSE_SHARE = 0.05
 """Above this share of linked pairs, dense products are the faster."""
 
 
-def symmetric_links(size: int, first: Ints, second: Ints, weights: Floats) -> csr_array:
+def symmetric_links(size: int, first: _Ends, second: _Ends, weights: Floats) -> csr_array:
     """The adjacency matrix: each pair's largest weight in either direction, and no self-loops."""
     kept = (first != second) & (weights > 0)
-    pairs = first[kept] * size + second[kept]
-    order = np.argsort(pairs, kind="stable")  # quick on a matrix's entries, which are in order
-    pairs, ordered = pairs[order], weights[kept].astype(np.float32)[order]
-    starts = np.flatnonzero(np.diff(pairs, prepend=-1))
-    largest = np.maximum.reduceat(ordered, starts)
-    directed = csr_array((largest, np.divmod(pairs[starts], size)), (size, size))
+    directed = _largest_of_repeats(
+        size, first[kept], second[kept], weights.astype(np.float32)[kept]
+    )
     return csr_array(directed.maximum(directed.T))
+
+
+def _largest_of_repeats(size: int, first: _Ends, second: _Ends, weights: Singles) -> csr_array:
+    summed = csr_array((weights, (first, second)), (size, size))
+    if summed.nnz == len(weights):  # nothing is repeated, which spares a large matrix the sorting
+        return summed
+    order = np.argsort(-weights)
+    best = order[np.unique((first.astype(np.int64) * size + second)[order], return_index=True)[1]]
+    return csr_array((weights[best], (first[best], second[best])), (size, size))
 
 
 class Links:

@@ -6,6 +6,7 @@ from dataclasses import fields
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from genewire.api.modules.graph import most_connected
 from genewire.api.modules.options import GivenNetworkOptions
@@ -89,28 +90,31 @@ def _refuse_expression(table: NetworkTable) -> None:
         )
 
 
-def _positions(genes: pd.Index[str], names: pd.Series) -> Ints:
+def _positions(genes: pd.Index[str], names: pd.Series) -> NDArray[np.int32]:
     codes, distinct = pd.factorize(names)
-    return genes.get_indexer(pd.Index(list(distinct)))[codes]
+    return genes.get_indexer(pd.Index(list(distinct))).astype(np.int32)[codes]
 
 
 def _weights(table: NetworkTable, options: GivenNetworkOptions, journal: Journal) -> Floats:
     """The options apply to the weights as they would to a measure."""
     edges = table.edges
-    signed = edges["weight"].to_numpy() * (edges["sign"].to_numpy() if "sign" in edges else 1)
-    signed = np.where(edges["source"] == edges["target"], 0, signed)
-    weights = np.abs(signed) if options.network_type == "unsigned" else np.maximum(signed, 0)
-    if negative := int((signed < 0).sum()):
+    weights: Floats = edges["weight"].to_numpy(float, copy=True)  # large, so changed in place
+    if "sign" in edges:
+        weights *= edges["sign"].to_numpy()
+    weights[(edges["source"] == edges["target"]).to_numpy(bool)] = 0
+    if negative := int((weights < 0).sum()):
+        weights[weights < 0] *= -1 if options.network_type == "unsigned" else 0
         fate = "count by their size" if options.network_type == "unsigned" else "are left out"
         message = f"Negative weights {fate}: there are {negative:,}."
         journal.decide("negative_weights", negative, message, "--network-type")
     if (largest := float(weights.max(initial=0))) > 1:
-        weights = weights / largest
+        weights /= largest
         message = f"The weights are divided by the largest, {largest:g}, to lie from 0 to 1."
         journal.decide("weight_scale", largest, message)
     if options.threshold is not None:
         return ((weights >= options.threshold) & (weights > 0)).astype(float)
-    return weights ** (options.power or 1)
+    weights **= options.power or 1
+    return weights
 
 
 def _note_unused(options: GivenNetworkOptions, journal: Journal) -> None:

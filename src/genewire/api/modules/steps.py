@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from genewire.api.cost import announce, module_cost
 from genewire.api.data import Data
 from genewire.api.interpretation.steps import (
     InterpretationPlan,
@@ -18,6 +19,7 @@ from genewire.api.modules.concept_tables import concept_tables, of_given
 from genewire.api.modules.graph import Graph
 from genewire.api.modules.options import DetectionOptions, TableModuleOptions
 from genewire.api.modules.tree_tables import Tree, load_earlier, tree_of
+from genewire.compute.digest import digest
 from genewire.compute.tiles import Tile
 from genewire.model.arrays import Floats, Ints
 from genewire.model.results.modules import Modules
@@ -48,8 +50,21 @@ def module_fields(plan: ModulePlan, data: Data, job: Job[Any]) -> dict[str, Any]
     """All fields of `Modules`, for an expression table."""
     graph = Coexpression(data, plan.options, job)
     found = coexpression_modules(graph, plan.earlier, plan.options, job)
+    found["fingerprints"] = found["fingerprints"] | {"values": values_fingerprint(data)}
     modules, eigengenes = found["modules"], found["eigengenes"]
     return found | interpret_modules(plan.interpretation, graph.data, job, modules, eigengenes)
+
+
+def values_fingerprint(data: Data) -> str:
+    return digest(data.analysed.genes.tolist(), [data.analysed.values])
+
+
+def announce_detection(
+    earlier: Modules | None, options: DetectionOptions, data: Data, job: Job[Any]
+) -> None:
+    """Say what to expect, unless an earlier tree may spare most of the work."""
+    if earlier is None:
+        announce(job, module_cost(options, data.analysed.values, job.engine))
 
 
 def check_detection(genes: int, options: DetectionOptions, job: Job[Any]) -> Modules | None:

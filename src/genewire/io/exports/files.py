@@ -11,7 +11,7 @@ import pandas as pd
 from genewire.io.exports import layouts
 from genewire.io.exports.graph import Graph
 from genewire.io.exports.graphml import write_graphml
-from genewire.io.exports.objects import annotated
+from genewire.io.exports.objects import annotated, write_h5ad
 from genewire.io.tables import write_table
 from genewire.model.errors import GenewireError
 from genewire.model.results.base import Result
@@ -71,7 +71,7 @@ def files_in(form: str, path: Path, graph: Graph, result: Result) -> Files:
             rows = [(f"module_{number}", color, *part.index) for (number, color), part in members]
             return {path: partial(_write_rows, rows)}
         case "h5ad":
-            return {path: annotated(None, graph, result, "genewire").write_h5ad}
+            return {path: partial(write_h5ad, annotated(None, graph, result, "genewire"))}
         case _:
             return {path: partial(_write_with_header, layouts.TABLES[form](graph))}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -77,6 +78,12 @@ def annotated(adata: Any, graph: Graph, result: Result, key: str) -> Any:
         "params": parameters,
     }
     return adata
+
+
+def write_h5ad(adata: Any, path: Path) -> None:
+    """The strings of pandas 3 are of a type that anndata writes only on request."""
+    with _extra("anndata").settings.override(allow_write_nullable_strings=True):
+        adata.write_h5ad(path)
 
 
 def _by_gene(graph: Graph, genes: pd.Index[str]) -> pd.DataFrame:

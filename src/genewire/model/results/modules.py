@@ -74,7 +74,8 @@ class Modules(Concepts, Interpretation):
     cuts
         By gene, its branch in a dynamic cut at each depth: deep_split_0 to deep_split_4.
     fingerprints
-        Digests of all that `tree` and `cuts` depend on, by which a later run knows to reuse them.
+        Digests of the prepared values, and of all that `tree` and `cuts` depend on, by which a
+        later run knows what it may reuse.
     eigengenes
         Samples × modules, as ME0, ME1 and so on.
     kme
@@ -99,7 +100,8 @@ class Modules(Concepts, Interpretation):
     def summary(self) -> list[str]:
         labels = self.modules["module"]
         sizes = labels[labels != 0].value_counts()
-        found = f"{len(sizes)}, of {sizes.min():,} to {sizes.max():,} genes" if len(sizes) else "0"
+        span = f"{sizes.min():,} to " if sizes.nunique() > 1 else ""
+        found = f"{len(sizes)}, of {span}{sizes.max():,} genes" if len(sizes) else "0"
         unassigned = f"{(labels == 0).sum():,} of {counted(len(labels), 'gene')} unassigned"
         return [
             f"Modules: {found}; {unassigned}",
