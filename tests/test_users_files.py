@@ -41,6 +41,19 @@ TABLES = {
     "group means": LOGS.assign(mean_wt=LOGS.iloc[:, :9].mean(axis=1), KO_avg=LOGS.mean(axis=1)),
     "raw and normalised": interleaved(LOGS.add_suffix("_raw"), LOGS.add_suffix("_normalized") / 2),
     "SARTools": LOGS.join(LOGS.add_prefix("norm.") / 2),
+    "Cuffdiff": interleaved(LOGS, LOGS.add_suffix("_conf_lo") / 2),
+    "Ballgown": interleaved(LOGS.add_prefix("cov.") / 2, LOGS.add_prefix("FPKM.")),
+    "MaxQuant": (LOGS.add_prefix("Intensity ") / 2).join(LOGS.add_prefix("LFQ intensity ")),
+    "Firehose": pd.concat(
+        [
+            pd.DataFrame(
+                [["raw_count", "scaled_estimate"] * 20], ["gene_id"], np.repeat(SAMPLES, 2)
+            ),
+            interleaved(LOGS, CHANCES),
+        ]
+    ),
+    "Novogene": LOGS.assign(gene_chr=1, gene_strand=-1),
+    "classes on top": pd.concat([pd.DataFrame([[0, 1] * 10], ["Disease"], SAMPLES), LOGS]),
     "traits first": pd.DataFrame({"Glucose": CHANCES.iloc[0], "Diet": "fat"}).join(LOGS.T),
     "outcomes last": LOGS.T.assign(relapse=[0, 1] * 10, OS_months=CHANCES.iloc[0] * 60),
 }
@@ -61,6 +74,21 @@ def test_samples_may_all_have_such_a_name(name):
 def test_samples_match_their_files():
     files = ["GSM12_liver_1.CEL.gz", "wt_1_S7_L001_R1_001", "ko.AVG_Signal", "a_S1"]
     assert match_samples(["ko", "wt_1", "GSM12", "a_S2"], files).tolist() == [2, 1, 0, -1]
+
+
+def test_a_padded_number_matches_but_a_fraction_keeps_its_zeros():
+    assert match_samples(["wt_01", "KO002", "d0.05"], ["ko2", "wt_1", "d0.5"]).tolist() == [
+        1,
+        0,
+        -1,
+    ]
+
+
+def test_minus_beside_plus_is_a_level():
+    sheet = pd.DataFrame({"ER": ["+", "-"] * 10, "diet": ["fat", "-"] * 10}, SAMPLES)
+    traits = traits_read(sheet)
+    assert traits["ER"].tolist() == ["+", "-"] * 10
+    assert traits["diet"].count() == 10
 
 
 def test_two_columns_that_match_in_different_rows_need_a_choice():

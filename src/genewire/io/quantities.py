@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from genewire.io.body import Body
+from genewire.io.cells import text_of
 from genewire.io.vocabulary import COUNT, QUANTITY
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
@@ -12,7 +13,7 @@ from genewire.model.wording import a_few
 
 _KIND = (
     r"(?P<kind>((raw|read|expected|norm(ali[sz]ed)?)[ _.]?)?counts?|reads|[fr]pkm|tpm|cpm"
-    r"|raw|normali[sz]ed|^norm(?=\.\D))"
+    r"|raw|normali[sz]ed|^(norm|cov)(?=\.\D)|(lfq[ _.])?intensity|ibaq)"
 )
 _PATTERNS = [
     re.compile(pattern, re.IGNORECASE)
@@ -29,11 +30,14 @@ def choose_quantity(body: Body, given: str | None, journal: Journal) -> tuple[Bo
             "such a file for each sample, or a table that merges them."
         )
     kinds, samples = zip(*map(_kind_and_sample, names), strict=True)
+    if body.is_row_of_words(0):  # TCGA's Firehose names the quantities in a second header
+        words = [word.lower() for word in text_of(body.table.cells.iloc[0, body.columns])]
+        kinds = tuple(words) if any(word in QUANTITY for word in words) else kinds
     found = list(dict.fromkeys(kinds))
     if len(found) == 1 or len(set(zip(kinds, samples, strict=True))) == len(set(samples)):
         return body, names
-    counts = (kind for kind in found if kind in COUNT)
-    kind = next(counts, found[0]) if given is None else given.lower()
+    usual = (kind for label in (COUNT, QUANTITY) for kind in found if kind in label)
+    kind = next(usual, found[0]) if given is None else given.lower()
     if kind not in found:
         raise GenewireError(
             f"{body.table.source} has no columns of {given}. Give --layer one of: {a_few(found)}."

@@ -90,6 +90,8 @@ def _typed(text: "pd.Series[str]", journal: Journal) -> "pd.Series[Any]":
         return pd.Series(np.where(np.isinf(numbers), np.nan, numbers), text.index)
     text = _plain(text)
     cells = [cell for cell in text.unique() if not _MISSING.fullmatch(cell)]
+    if any(set(cell) == {"+"} for cell in cells):
+        cells.append("-")
     values = _numbers(cells) or _quantities(cells)
     words = [cell for cell in cells if cell not in values]
     if words:

@@ -32,7 +32,7 @@ SAMPLE_LABEL = Words(
 ANY_LABEL = Words(r"ids?|names?|index|row(names?)?|identifier|accession|x?|unnamed0")
 TIME = Words(_TIME)
 COUNT = Words(r"(raw|read|expected|est)?counts?|(num)?reads|unstranded")
-QUANTITY = COUNT | Words(r"[fr]pkm|tpm|cpm|forward|reverse")
+QUANTITY = COUNT | Words(r"[fr]pkm|tpm|cpm|lfqintensity|forward|reverse")
 COUNTERS = frozenset(
     [
         prefix + name
@@ -53,7 +53,7 @@ TOTALS = Words(r"(grand)?totals?|sum|mean|average")
 WHOLE_GENE_ANNOTATION = Words(
     r"""(gene|transcript|tx|exon|cds|chrom|chromosome)?(length|size|width|start|end|stop)
             (pos|position|bp)?
-        |chr|chrom|chromosome(name)?|seqnames?|strand|pos|position|tss|essential(ity)?
+        |(gene)?(chr|chrom|chromosome(name)?|strand)|seqnames?|pos|position|tss|essential(ity)?
         |cytogeneticloc|cytoband|locuslink|entrez(gene)?
         |(gene|entrez|entrezgene|ncbi|ncbigene|locuslink|proteome|probe|hgnc|tax)?id"""
 )
@@ -70,15 +70,16 @@ LIKELY_GENE_ANNOTATION = TOTALS | Words(r"gc|fc|sd|len|stat|.*score")
 """Words that can also name a sample."""
 
 DERIVED = Words(
-    r""".*(detection(p|pval|pvalue|score)?|beadstd(err|ev)|nbeads)\d*
+    r""".*(detection(p|pval|pvalue|score)?|beadstd(err|ev)|nbeads|conf(lo|hi))\d*
         |(mean|avg|average|stdev)(?!signal).+|.+(mean|avg|average|stdev)"""
 )
-"""What stands beside samples, once for each or for each group: Illumina's detection, and means."""
+"""What stands beside samples, once for each or for each group: detection, bounds and means."""
 
 SAMPLE_ANNOTATION = Words(
     rf"""{_TIME}|days?|hours?|age|sex|gender|batch|group|class|label|dose|weight|replicate|series
         |condition|treatment|bmi|rin|pmi|libsize|librarysize|sizefactor|n(count|feature)rna
-        |stage|grade|response|outcome|survival|.+(time|days|months|years|status|score|batch)"""
+        |stage|grade|response|outcome|survival|disease|diagnosis|status
+        |.+(time|days|months|years|status|score|batch)|(pheno|geno|sub|cell|sample)?type"""
 )
 
 _GENE_ID = re.compile(

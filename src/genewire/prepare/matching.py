@@ -57,6 +57,7 @@ def _as_gene(name: str) -> str:
 def _as_mangled(name: str) -> str:
     """Without case, the kind of punctuation, R's leading X, and a number's leading zeros."""
     spelling = re.sub(r"^x(?=[\d.])", "", re.sub(r"[\W_]", ".", name.strip().casefold()))
+    spelling = re.sub(r"([a-z]\.?)0+(?=[1-9])", r"\1", spelling)
     return re.sub(r"^0*(\d+)(\.0)?$", r"\1", spelling)
 
 
