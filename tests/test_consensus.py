@@ -172,3 +172,11 @@ def test_a_module_that_rests_on_one_sample_is_unstable(tmp_path):
 def test_the_example_needs_no_reference():
     result = stability(gw.run(example=True, seed=1), resamples=2)
     assert (result.stability["jaccard"] > 0.7).all()
+
+
+def test_consensus_modules_are_exported(tmp_path):
+    result = consensus([FIRST, SECOND], power=6)
+    gw.export(result, output=tmp_path / "modules.gmt")
+    _, _, *genes = (tmp_path / "modules.gmt").read_text().splitlines()[0].split("\t")
+    assert genes == result.consensus_modules.query("module == 1").index.tolist()
+    assert gw.to_anndata(result).var["genewire_module"].max() > 1

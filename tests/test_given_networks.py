@@ -117,3 +117,16 @@ def test_mistakes(table, matrix):
         gw.find_modules(network=np.eye(5))
     with pytest.raises(gw.GenewireError, match="names no gene"):
         gw.network_concepts(network=matrix, modules={"x": 1})
+
+
+def test_an_earlier_result_serves_as_a_network_and_as_modules(example, tmp_path):
+    table = example.expression[::3]
+    study = gw.run(table, output=tmp_path)
+    expected = gw.find_modules(network=study.edges).modules
+    for network in (study, tmp_path):
+        pd.testing.assert_frame_equal(gw.find_modules(network=network).modules, expected)
+    for modules in (study, study.modules, study.modules.reset_index()):
+        found = gw.network_concepts(table, modules=modules, power=study.power)
+        pd.testing.assert_frame_equal(found.concepts, study.concepts)
+    with pytest.raises(gw.GenewireError, match="this list is none of them"):
+        gw.network_concepts(table, modules=[1] * len(table))

@@ -109,6 +109,13 @@ def test_a_full_disk_leaves_nothing_behind(table, tmp_path, monkeypatch, folder)
     assert (contents(tmp_path), set(tmp_path.rglob("*"))) == before
 
 
+def test_modules_are_not_displaced_by_another_kind_of_result(table, tmp_path):
+    gw.run(table, output=tmp_path)
+    with pytest.raises(gw.GenewireError, match="holds modules"):
+        gw.consensus([table, table], output=tmp_path)
+    assert isinstance(gw.load(tmp_path), gw.Study)
+
+
 def test_concepts_do_not_spoil_the_modules_that_they_describe(table, tmp_path):
     gw.find_modules(table, output=tmp_path)
     before = contents(tmp_path)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from genewire.compute.engine import Engine
 from genewire.io.folder import Folder
+from genewire.io.loading import saved_kind
 from genewire.io.manifest import (
     MANIFEST_NAME,
     Manifest,
@@ -24,6 +25,7 @@ from genewire.io.tables import Schema, write_table
 from genewire.model.errors import GenewireError
 from genewire.model.results.base import Result
 from genewire.model.results.edges import Association
+from genewire.model.results.modules import Modules
 
 _TABLE_SUFFIXES = {".tsv", ".txt", ".tab"}
 _MISLEADING_SUFFIXES = {".csv", ".xls", ".xlsx", ".parquet", ".h5ad", ".json", ".npy", ".npz"}
@@ -59,6 +61,7 @@ class Destination:
         self._folder = Folder(manifest.parent, manifest.name, names, inputs)
         if not main:
             self._protect_source(kind)
+            _protect_modules(path, kind)
 
     def save(self, result: Result, engine: Engine) -> None:
         with self._folder.writing() as staged:
@@ -111,6 +114,15 @@ def save_files(
             write(staged / path.name)
         run = {"command": command, "outputs": _checksums(staged)}
         write_manifest(staged / manifest.name, run, read_manifest(manifest))
+
+
+def _protect_modules(folder: Path, kind: type[Result]) -> None:
+    """A folder loads as its last result, so another kind would leave the modules out of reach."""
+    if issubclass(saved_kind(folder), Modules) and not issubclass(kind, Modules):
+        raise GenewireError(
+            f"{folder} holds modules, which could no longer be loaded. Choose another output, such "
+            "as a folder inside it."
+        )
 
 
 def _checksums(folder: Path) -> dict[str, str]:

@@ -34,6 +34,10 @@ Value = TypeVar("Value")
 
 def load(path: str | PathLike[str]) -> Result:
     """Load a saved result, given the path that was its output, or its ``run.json``."""
+    if not isinstance(path, str | PathLike):
+        raise GenewireError(
+            f"Give a result, or the path of a saved one, not {type(path).__name__}."
+        )
     file = find_manifest(Path(path))
     if file is None:
         cause = f"it has no {MANIFEST_NAME}" if Path(path).exists() else "it does not exist"

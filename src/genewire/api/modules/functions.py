@@ -28,8 +28,8 @@ from genewire.api.modules.steps import (
     network_modules,
     plan_modules,
 )
+from genewire.api.networks import network_of
 from genewire.io.expression import Source
-from genewire.io.networks import read_network
 from genewire.model.errors import GenewireError
 from genewire.model.results.modules import Concepts, Modules
 
@@ -111,5 +111,5 @@ def _given_network(
     if expression is not None:
         raise GenewireError("Give either an expression table or --network, not both.")
     with job.journal.stage("reading"):
-        table = read_network(options.network, job.journal, known_genes)
+        table = network_of(options.network, job.journal, known_genes)
         return GivenNetwork(table, options, job.journal)

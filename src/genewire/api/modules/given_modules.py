@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,8 @@ from genewire.io.cells import is_number, parse_number
 from genewire.io.gene_lists import read_module_table
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
-from genewire.model.options import ByGene
 from genewire.model.record import Journal
+from genewire.model.results.modules import Modules
 from genewire.model.wording import a_few, counted
 from genewire.prepare.matching import match_genes
 
@@ -29,11 +30,20 @@ class GivenModules(NamedTuple):
     names: list[int | str]
 
 
-def read_modules(given: Path | str | ByGene) -> dict[str, str]:
-    """A result's folder stands for its table of modules."""
+def read_modules(given: Any) -> dict[str, str]:
+    """A result, or its folder, stands for its table of modules."""
     if isinstance(given, str | PathLike):
         return read_module_table(
             Path(given, "modules.tsv") if Path(given).is_dir() else Path(given)
+        )
+    if isinstance(given, Modules):
+        given = given.modules
+    if isinstance(given, pd.DataFrame) and "module" in given:
+        given = (given.set_index("gene") if "gene" in given else given)["module"]
+    if not isinstance(given, Mapping | pd.Series):
+        raise GenewireError(
+            "modules must be a path, a result, a dict, a Series by gene, or a DataFrame with the "
+            f"column 'module'; this {type(given).__name__} is none of them."
         )
     return {str(gene): str(module) for gene, module in given.items()}
 

@@ -52,7 +52,7 @@ class GivenNetworkOptions(DetectionOptions):
     """A network in place of the expression table."""
 
     network: Path | str | Any = option(
-        None, "An edge list or an adjacency matrix, in place of an expression table."
+        None, "An edge list, a matrix or a result with edges, in place of an expression table."
     )
     concepts_of: str | None = option(
         None,
@@ -76,7 +76,7 @@ class FindModulesOptions(GivenNetworkOptions, TableModuleOptions):
 class ConceptOptions(GivenNetworkOptions):
     """The options of `network_concepts`."""
 
-    modules: Path | str | ByGene | None = option(
+    modules: Path | str | ByGene | Any = option(
         None, "Modules to describe: a table with the columns gene and module. Default: find them."
     )
     whole: bool = option(False, "Describe the whole network, as module 1.")

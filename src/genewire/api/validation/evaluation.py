@@ -12,7 +12,8 @@ import pandas as pd
 from genewire.api.interpretation.membership import match_sets
 from genewire.api.job import start
 from genewire.api.keywords import takes
-from genewire.api.validation.networks import Edges, Genes, network_of
+from genewire.api.networks import Edges, network_of
+from genewire.api.validation.networks import Genes
 from genewire.api.validation.options import EvaluateOptions
 from genewire.api.validation.truth import Truth, comparison_table, rank_against, truth_of
 from genewire.io.gene_lists import read_gene_list

@@ -32,15 +32,16 @@ class Graph:
             edges = edges.sort_values("weight", ascending=False, kind="stable", ignore_index=True)
             message = "This result has no inferred network: its edges are the links among hubs."
             journal.decide("edges", "hub_links", message)
-        elif "modules" in tables:
+        elif "consensus_modules" in tables:
             edges = pd.DataFrame(columns=[*_ENDS, "weight", "directed"])
             edges = edges.astype({"weight": float, "directed": bool})
         else:
             raise GenewireError(
                 f"The result of {result.record.command} has neither edges nor modules. Export "
-                "that of run, infer or modules."
+                "that of run, infer, modules or consensus."
             )
-        genes = tables.get("modules", pd.DataFrame(index=pd.Index([], dtype=object, name="gene")))
+        no_genes = pd.DataFrame(index=pd.Index([], dtype=object, name="gene"))
+        genes = tables.get("modules", tables.get("consensus_modules", no_genes))
         regulators = getattr(result, "regulator_names", ())
         return cls(edges, genes.drop(columns=["leaf", "unmerged"], errors="ignore"), regulators)
 
