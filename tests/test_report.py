@@ -179,7 +179,7 @@ def test_genes_set_aside_are_listed_last_and_not_as_unassigned(table):
     assert module["names"][module["values"][-1]] == "set aside"
 
 
-def test_genes_go_by_their_symbols_and_edges_can_be_searched_by_them(study):
+def test_genes_go_by_their_symbols(study):
     named = replace(
         study, modules=study.modules.assign(symbol=pd.Series({"gene40": "Abc1", "gene70": "0"}))
     )
@@ -190,9 +190,14 @@ def test_genes_go_by_their_symbols_and_edges_can_be_searched_by_them(study):
     assert "Abc1" in [
         text.get_text() for text in gw.plot.module_network(named, module=2).axes[0].texts
     ]
-    source, symbol, *_ = listings.edge_listing(named)
+
+
+def test_edges_can_be_searched_by_their_symbols(example, tmp_path):
+    table = example.expression[::4]
+    table.assign(symbol=table.index.str.lower() + "x").to_csv(tmp_path / "table.csv")
+    source, symbol, *_ = listings.edge_listing(gw.run(tmp_path / "table.csv", output=tmp_path))
     pairs = zip(source["values"], symbol["values"], strict=True)
-    assert {source["names"][a] for a, b in pairs if symbol["names"][b] == "Abc1"} == {"gene40"}
+    assert {symbol["names"][b].removeprefix(source["names"][a].lower()) for a, b in pairs} == {"x"}
 
 
 def test_a_long_edge_list_is_cut_and_says_so(study, tmp_path, monkeypatch):

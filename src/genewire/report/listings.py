@@ -16,6 +16,7 @@ MOST_ROWS = 40_000
 
 _SET_ASIDE = -1
 _OF_GENES = ("gene", "symbol", "module", "kme", "connectivity", "conformity")
+_OF_ENDS = ("source", "source_symbol", "target", "target_symbol")
 _TITLES = {"kme": "kME"}
 _WORDS: dict[str, dict[int, str]] = {
     "sign": {1: "positive", -1: "negative", 0: ""},
@@ -47,10 +48,8 @@ def edge_listing(result: Network) -> list[Column]:
     edges = result.edges.head(MOST_ROWS).dropna(axis=1, how="all")
     worded = {name: edges[name].map(words) for name, words in _WORDS.items()}
     edges = edges.assign(**worded)
-    if called := symbols(result):
-        for place, end in ((1, "source"), (3, "target")):
-            edges.insert(place, f"{end}_symbol", edges[end].map(called))
-    return [_column(edges[name]) for name in edges]
+    names = dict.fromkeys([*_OF_ENDS, *edges.columns])
+    return [_column(edges[name]) for name in names if name in edges]
 
 
 def _column(values: pd.Series) -> Column:
