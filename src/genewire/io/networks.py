@@ -164,35 +164,38 @@ def _of_matrix(
     journal: Journal,
 ) -> NetworkTable:
     """`values` is an array, or a sparse matrix in coordinate form."""
-    from scipy.sparse import coo_array
-
-    entries, labelled = coo_array(values, dtype=float), row_names is not None
-    height, width = entries.shape
+    labelled, (height, width) = row_names is not None, values.shape
     if not labelled and height != width:
         raise GenewireError(
             f"{source}: a matrix without names must be square, not {height:,} × {width:,}. Name "
             "its rows and columns, or give an edge list."
         )
-    if np.isinf(entries.data).any():
-        raise GenewireError(f"{source}: the matrix has an infinite entry. Give finite weights.")
     rows, columns = _names(row_names, height, source), _names(column_names, width, source)
     message = f"Read {source} as a {height:,} × {width:,} matrix."
     if width < height:
-        entries, rows, columns = entries.T, columns, rows
+        values, rows, columns = values.T, columns, rows
         message += " Its columns, being fewer, are the sources."
     journal.decide("network_layout", "matrix", message)
-    entries = entries.tocsr().tocoo()  # sums repeats, and orders by row
-    kept, genes = np.abs(entries.data) > 0, rows.append(columns).unique()
+    genes = rows.append(columns).unique()
+    sources, targets, weights = _entries(values, genes.get_indexer(columns).astype(np.int32))
+    if np.isinf(weights).any():
+        raise GenewireError(f"{source}: the matrix has an infinite entry. Give finite weights.")
+    ends = (pd.Categorical.from_codes(codes, genes) for codes in (sources, targets))
     table = pd.DataFrame(
-        {
-            "source": pd.Categorical.from_codes(entries.row[kept], genes),
-            "target": pd.Categorical.from_codes(
-                genes.get_indexer(columns)[entries.col[kept]], genes
-            ),
-            "weight": entries.data[kept],
-        }
+        {"source": next(ends), "target": next(ends), "weight": weights}, copy=False
     )
     return NetworkTable(table, genes, source, True, rows, columns, labelled)
+
+
+def _entries(values: Any, codes: NDArray[np.int32]) -> tuple[NDArray[Any], ...]:
+    """Row by row, the row, the column's code and the value of what is neither 0 nor missing."""
+    if isinstance(values, np.ndarray):
+        parts = np.broadcast_arrays(np.arange(len(values), dtype=np.int32)[:, None], codes, values)
+    else:
+        entries = values.astype(float).tocsr().tocoo()  # sums repeats, and orders by row
+        parts = (entries.row, codes[entries.col], entries.data)
+    kept = (parts[2] > 0) | (parts[2] < 0)
+    return tuple(part[kept] for part in parts)
 
 
 def _names(given: Collection[object] | None, count: int, source: str) -> pd.Index[str]:
