@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.compute.engine import Engine
+from genewire.compute.engine import Engine, read_block
 from genewire.compute.stored import Stored
 from genewire.model.arrays import Floats
 
@@ -57,7 +57,7 @@ def closed_form_conformity(network: Stored, engine: Engine) -> Floats:
     if n < 3:
         return np.full(n, np.nan)
     log_products = np.zeros(n)
-    for tile, links in engine.blocks(network, "Product connectivity"):
+    for tile, links in engine.map(read_block, network, engine.tiles(n), local=True):
         if tile.each_pair_once(links == 0).any():
             return np.full(n, np.nan)
         logs = tile.each_pair_once(np.log(links, out=links, where=links > 0))
