@@ -2,6 +2,9 @@
 
 import argparse
 import json
+import signal
+import subprocess
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -95,6 +98,21 @@ def memory_limit(folder: Path) -> None:
     print(f"Tables that differ under the limit: {[name for name in same if not same[name]]}")
 
 
+def ctrl_c(folder: Path) -> None:
+    """The longest wait after Ctrl-C, at moments that fall in different stages."""
+    table, _ = write_simulated(12_000, 1_000, folder)
+    waits = []
+    for flags in (["modules"], ["infer"], ["associate", "--measure", "dcor"]):
+        for moment in (1.5, 4, 7):
+            command = *GENEWIRE, *flags, table, "--quiet", "-o", folder / f"{len(waits)}.tsv"
+            with subprocess.Popen(command) as process:
+                time.sleep(moment)
+                start = time.perf_counter()
+                process.send_signal(signal.SIGINT)
+            waits.append(time.perf_counter() - start)
+    print(f"| Ctrl-C, the longest of {len(waits)} waits | {max(waits):.1f} s | | |", flush=True)
+
+
 def genome(folder: Path, genes: int = 60_000) -> None:
     table, _ = write_simulated(genes, 200, folder)
     cost = run_genewire("modules", table, "--memory", "10GB", "-o", folder / "out")
@@ -112,6 +130,7 @@ PARTS = {
         single_cells,
         rna_seq,
         memory_limit,
+        ctrl_c,
         genome,
     )
 }

@@ -74,7 +74,7 @@ def test_a_cluster_gives_the_local_result(client, table, function, options):
 
 
 def test_resampling_on_a_cluster(client, table):
-    modules, options = gw.find_modules(table), {"reference": table, "permutations": 5}
+    modules, options = gw.find_modules(table), {"reference": table, "permutations": 10}
     other = table.iloc[:, :25]
     found = gw.compare(modules, other, scheduler=client, **options)
     assert_equal(found, gw.compare(modules, other, **options))

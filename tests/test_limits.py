@@ -160,3 +160,18 @@ def test_a_cost_is_announced_before_the_work(example, method, monkeypatch):
     monkeypatch.setattr(cost, "_FEW_VALUES", 0)
     with pytest.raises(InterruptedError, match=r"Expect about \d+ \w+ and [\d.]+ [MG]B"):
         gw.run(example.expression, method=method, regulators=example.regulators, observer=Stop())
+
+
+@posix_only
+def test_a_full_scratch_disk_is_reported_and_spares_the_earlier_result(large, tmp_path):
+    import resource
+
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20 * 10**6, 20 * 10**6))
+
+    earlier = gw.find_modules(gw.example().expression, output=tmp_path / "out")
+    command = sys.executable, "-m", "genewire", "modules", large[0], "-o", tmp_path / "out"
+    flags = "--memory", "420MB", "--scratch", tmp_path
+    ended = subprocess.run([*command, *flags], capture_output=True, preexec_fn=fill_the_disk)
+    assert (ended.returncode, b"scratch file cannot be used" in ended.stderr) == (2, True)
+    assert gw.load(tmp_path / "out").modules.equals(earlier.modules)
