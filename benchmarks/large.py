@@ -44,7 +44,7 @@ def start_up(folder: Path) -> None:
     first = run_process(*GENEWIRE, *example, NUMBA_CACHE_DIR=str(folder / "no kernels yet"))
     report("`run --example`, the first time", first)
     report("`run --example`", run_genewire(*example))
-    report("`--help`", run_genewire("--help"))
+    report("`run --help`", run_genewire("run", "--help"))
 
 
 def paper_methods(folder: Path) -> None:
