@@ -23,7 +23,7 @@ SOURCES = {
     "symmetric-n": _RANK_BASED,
     "asymmetric-n": _RANK_BASED,
     "dcntc": "Network inference from gene expression data with distance correlation and network "
-    "topology centrality (2021). Algorithms 14(2):61.",
+    "topology centrality (2021). Algorithms 14(2):61. doi:10.3390/a14020061.",
     "relevance": "Butte AJ, Kohane IS (2000). Mutual information relevance networks: functional "
     "genomic clustering using pairwise entropy measurements. Pacific Symposium on Biocomputing "
     "5:418.",
