@@ -12,17 +12,21 @@ from measuring import describe_machine, run_genewire, run_r, write_simulated
 
 
 def beside_parmigene(source: Path, method: str, folder: Path) -> None:
-    """Both start from Gaussian information of ranks, and score every pair."""
+    """Both start from Gaussian information of ranks. parmigene returns what ``--all`` does."""
     ours = run_genewire("infer", source, "--method", method, "--all", "-o", folder / "all.tsv")
     theirs = run_r(Path(__file__).with_suffix(".R"), source, method, folder / "scores.bin")
+    cut = run_genewire("infer", source, "--method", method, "-o", folder / "edges.tsv")
     genes, edges = gw.read(source).genes, gw.load(folder / "all.tsv").edges
     found = np.zeros((len(genes), len(genes)))
     found[genes.get_indexer(edges["source"]), genes.get_indexer(edges["target"])] = edges["weight"]
     seconds, scores = np.split(np.fromfile(folder / "scores.bin"), [1])
     differing = np.abs(found + found.T - scores.reshape(found.shape)) > 1e-5
-    print(f"{method} --all, {len(edges):,} edges")
+    print(method)
     print(f"  parmigene: {theirs}, of which {seconds[0]:.1f} s in the method")
-    print(f"  genewire:  {ours}; {theirs.seconds / ours.seconds:.1f}× faster")
+    print(f"  genewire:  {cut}; {theirs.seconds / cut.seconds:.1f}× faster")
+    print(
+        f"  with --all, {len(edges):,} edges: {ours}; {theirs.seconds / ours.seconds:.1f}× faster"
+    )
     print(f"  {np.triu(differing).sum():,} pairs differ by more than 1e-5", flush=True)
 
 

@@ -51,6 +51,14 @@ def test_the_liver_file_as_it_is(data, tmp_path):
     assert read_tsv("out/modules.tsv")["module"].tolist() == expected.tolist()
 
 
+def test_new_modules_keep_a_run_s_edges_but_nothing_that_names_the_old_ones(example, tmp_path):
+    example.expression.to_csv("in.csv")
+    genewire("run --example -o out")
+    assert genewire("modules in.csv -o out").exit_code == 0
+    left = {path.name for path in (tmp_path / "out").iterdir()}
+    assert left & {"edges.tsv", "regulators.tsv", "report.html"} == {"edges.tsv"}
+
+
 def test_each_command_s_example_works(example, tmp_path):
     example.expression.to_csv("expression.csv")
     (tmp_path / "tfs.txt").write_text("\n".join(example.regulators))

@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 from genewire.compute.blas import single_threaded_blas
 from genewire.compute.budget import Budget
 from genewire.compute.cluster import Cluster
-from genewire.compute.resources import MEMORY_LIMIT, available_cores
+from genewire.compute.resources import MEMORY_LIMIT, available_cores, release_free_memory
 from genewire.compute.scratch import StaysLocalError, require_disk, scratch_folder
 from genewire.compute.spilled import Spilled
 from genewire.compute.stored import Stored
@@ -148,8 +148,15 @@ class Engine:
 
     def allocate(self, size: int, reserve: int = 0) -> Stored:
         """A matrix of zeros: in memory if that leaves `reserve` bytes, else on disk."""
-        fits = self.fits(Triangle.nbytes(size) + reserve) or size <= self.tile_size
-        return Triangle(size) if fits else Spilled(size, self.scratch)
+        if size <= self.tile_size:
+            return Triangle(size)
+        release_free_memory()
+        if not self.fits(Triangle.nbytes(size) + reserve):
+            return Spilled(size, self.scratch)
+        triangle = Triangle(size)
+        if not self.fits(4 * Triangle.nbytes(size) + reserve):
+            triangle.values.fill(0)  # so that the budget sees it before it is filled
+        return triangle
 
     def store(self, matrix: TiledMatrix, label: str, reserve: int = 0) -> Stored:
         stored = self.allocate(matrix.size, reserve)

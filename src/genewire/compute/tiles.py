@@ -1,6 +1,7 @@
 """Row × column blocks of a square matrix that is never held whole."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -21,6 +22,17 @@ class Tile(NamedTuple):
     @property
     def shape(self) -> tuple[int, int]:
         return self.rows.stop - self.rows.start, self.cols.stop - self.cols.start
+
+    def split(self, step: int) -> "list[Tile]":
+        """Into tiles of this side, row by row."""
+        sides = product(*(spans(side.stop, step, side.start) for side in self))
+        return [Tile(rows, cols) for rows, cols in sides]
+
+    def within(self, whole: "Tile") -> "Tile":
+        """Its place in the block of a tile that holds it."""
+        return Tile(
+            *(slice(a.start - b.start, a.stop - b.start) for a, b in zip(self, whole, strict=True))
+        )
 
     def clear_diagonal(self, block: NDArray[Any]) -> None:
         """Zero the entries of `block` that lie on the whole matrix's diagonal."""
@@ -69,5 +81,5 @@ def inner_products(left: NDArray[Real], right: NDArray[Real]) -> NDArray[Real]:
     """
     if np.may_share_memory(left, right):
         right = right.copy()
-    product: NDArray[Real] = np.matmul(left, right.T)
-    return product
+    products: NDArray[Real] = np.matmul(left, right.T)
+    return products

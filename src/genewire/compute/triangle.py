@@ -17,8 +17,7 @@ class Triangle(Stored):
         rows = np.arange(size)
         self.size = size
         self.offsets: Ints = rows * (2 * size - rows - 3) // 2 - 1
-        # Written, not merely reserved, so that the process's memory shows it from now on.
-        self.values: Singles = np.full(size * (size - 1) // 2, 0, np.float32)
+        self.values: Singles = np.zeros(size * (size - 1) // 2, np.float32)
 
     @staticmethod
     def nbytes(size: int) -> int:

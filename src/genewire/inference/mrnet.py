@@ -70,12 +70,12 @@ def _pick_for_each(
 ) -> None:
     """Fill `scores`. A source that is picked gets the relevance −∞."""
     redundancy, merits = np.empty(len(panel), np.float32), np.empty(len(panel), np.float32)
+    nothing = np.zeros(len(panel), np.float32)
     for target in range(len(scores)):
-        relevance, next_check = relevances[target], 1
-        redundancy[:], merits[:] = 0, relevance
+        relevance, latest, next_check = relevances[target], nothing, 1
+        redundancy[:] = 0
         for picked in range(most_picks):
-            # A merit is a score times the number of picks, which needs no division.
-            best = _first_largest(merits)
+            best = _next_pick(relevance, redundancy, latest, max(1, picked), merits)
             if best < 0:
                 break
             score = merits[best] / max(1, picked)
@@ -83,25 +83,29 @@ def _pick_for_each(
                 if score < floor and _is_hopeless(relevance, order[target], score, picked, floor):
                     break
                 next_check += 1 + picked // 8
-            scores[target, best], relevance[best] = score, -np.inf
-            row, picks = panel[best], np.float32(picked + 1)
-            for source in range(len(merits)):
-                redundancy[source] += abs(row[source])
-                merits[source] = picks * relevance[source] - redundancy[source]
+            scores[target, best], relevance[best], latest = score, -np.inf, panel[best]
 
 
 @kernel
-def _first_largest(merits: Singles) -> int:
-    """Its position, or −1 if it is negative. Compared as integers, the search vectorises."""
-    bits, largest = merits.view(np.int32), np.int32(-1)
+def _next_pick(
+    relevance: Singles, redundancy: Singles, latest: Singles, picks: int, merits: Singles
+) -> int:
+    """Add the latest pick's row, and find the first source of the highest merit; −1 if negative.
+
+    A merit is a score times the number of picks, which needs no division. Compared as integers, the
+    search vectorises, and hides behind the wait for the row to arrive from memory.
+    """
+    times, largest = np.float32(picks), np.int32(-1)
+    for source in range(len(merits)):
+        total = redundancy[source] + abs(latest[source])
+        merit = np.float32(times * relevance[source] - total)
+        redundancy[source], merits[source] = total, merit
+        largest = max(largest, merit.view(np.int32))
+    bits, none = merits.view(np.int32), np.int32(len(merits))
+    first = none
     for source in range(len(bits)):
-        largest = max(largest, bits[source])
-    if largest < 0:
-        return -1
-    first = np.int32(len(bits))
-    for source in range(len(bits)):
-        first = min(first, np.int32(source) if bits[source] == largest else np.int32(len(bits)))
-    return int(first)
+        first = min(first, np.int32(source) if bits[source] == largest else none)
+    return -1 if largest < 0 else int(first)
 
 
 @kernel

@@ -1,9 +1,7 @@
 """The relevance network (Butte and Kohane 2000): the pairs with the largest measure."""
 
-from itertools import product
-
 from genewire.compute.engine import Engine
-from genewire.compute.tiles import Tile, TiledMatrix, spans
+from genewire.compute.tiles import Tile, TiledMatrix
 from genewire.inference.edges import Edges
 from genewire.inference.pairs import Pairs
 from genewire.inference.problem import Problem
@@ -22,12 +20,9 @@ def strongest_pairs(
     matrix: TiledMatrix, sources: int, cut: Cut, engine: Engine, ordered: bool = False
 ) -> Scored:
     """The best entries in the first `sources` rows; unless `ordered`, those above the diagonal."""
-    parts = spans(matrix.size, engine.tile_size)
-    tiles = [
-        Tile(rows, cols)
-        for rows, cols in product(parts, parts)
-        if rows.start < sources and (ordered or rows.start <= cols.start)
-    ]
+    whole = Tile(slice(0, matrix.size), slice(0, matrix.size))
+    tiles = whole.split(engine.tile_size) if ordered else engine.tiles(matrix.size)
+    tiles = [tile for tile in tiles if tile.rows.start < sources]
     return select(_passing, (matrix, sources, ordered), tiles, cut, engine, "Ranking pairs")
 
 

@@ -97,6 +97,8 @@ class Destination:
         if earlier and "result" in earlier and outdated & earlier["outputs"].keys():
             tables = {schema["file"] for schema in earlier["result"]["tables"].values()}
             outdated |= earlier["outputs"].keys() - tables
+        if "modules.tsv" in outdated:
+            outdated.add("regulators.tsv")  # it names modules
         return {name for name in outdated if not self._folder.is_input(name)}
 
 

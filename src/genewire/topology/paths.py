@@ -3,10 +3,12 @@
 A panel of A's rows is held, and each task multiplies it with one strip of rows that it computes
 afresh. That finishes A² a panel at a time, and symmetry halves the products to n³ operations. The
 taller the panel, the less often a strip is computed again.
+
+Strassen's steps are no way to fewer operations here. They mix the rows of hubs into those of weakly
+linked genes, whose small overlaps are then lost to rounding.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -98,10 +100,10 @@ def _task_nbytes(size: int, rows: slice, step: int) -> int:
 
 
 def _rows_of(network: TiledMatrix, rows: slice, engine: Engine) -> Singles:
-    links, step = np.empty((rows.stop - rows.start, network.size), np.float32), engine.tile_size
-    tiles = product(spans(rows.stop, step, rows.start), spans(network.size, step))
-    for tile, block in engine.map(read_block, network, (Tile(*sides) for sides in tiles)):
-        links[tile.rows.start - rows.start : tile.rows.stop - rows.start, tile.cols] = block
+    whole = Tile(rows, slice(0, network.size))
+    links = np.empty(whole.shape, np.float32)
+    for tile, block in engine.map(read_block, network, whole.split(engine.tile_size)):
+        links[tile.within(whole)] = block
     return links
 
 

@@ -1,6 +1,5 @@
 """From prepared data to the labelled gene × gene matrix."""
 
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from genewire.api.edges.time_order import find_timeline
 from genewire.api.job import Job
 from genewire.association.timeline import Lagged, Profiles
 from genewire.compute.engine import Engine, read_block
-from genewire.compute.tiles import Tile, TiledMatrix, spans
+from genewire.compute.tiles import Tile, TiledMatrix
 from genewire.model.arrays import Singles
 from genewire.model.wording import counted
 
@@ -49,7 +48,7 @@ def _mirrored(measure: TiledMatrix, engine: Engine) -> Singles:
 
 def _whole(measure: Lagged, engine: Engine) -> Singles:
     matrix = np.empty((measure.size, measure.size), np.float32)
-    tiles = [Tile(*sides) for sides in product(spans(measure.size, engine.tile_size), repeat=2)]
+    tiles = Tile(slice(0, measure.size), slice(0, measure.size)).split(engine.tile_size)
     blocks = engine.map(read_block, measure, tiles)
     for tile, block in engine.track(blocks, len(tiles), "Measuring pairs"):
         matrix[tile] = block
