@@ -5,6 +5,7 @@ import json
 import signal
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -92,7 +93,7 @@ def memory_limit(folder: Path) -> None:
     table, _ = write_simulated(16_000, 200, folder)
     for name, flags in {"free": (), "limited": ("--memory", "700MB")}.items():
         cost = run_genewire("run", table, *flags, "-o", folder / name)
-        report(f"`run {' '.join(flags)}`, 16,000 × 200", cost, folder / name / "run.json")
+        report(f"`{' '.join(['run', *flags])}`, 16,000 × 200", cost, folder / name / "run.json")
     free, limited = gw.load(folder / "free"), gw.load(folder / "limited")
     same = {name: table.equals(limited.tables[name]) for name, table in free.tables.items()}
     print(f"Tables that differ under the limit: {[name for name in same if not same[name]]}")
@@ -101,11 +102,12 @@ def memory_limit(folder: Path) -> None:
 def ctrl_c(folder: Path) -> None:
     """The longest wait after Ctrl-C, at moments that fall in different stages."""
     table, _ = write_simulated(12_000, 1_000, folder)
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job does not
     waits = []
     for flags in (["modules"], ["infer"], ["associate", "--measure", "dcor"]):
         for moment in (1.5, 4, 7):
             command = *GENEWIRE, *flags, table, "--quiet", "-o", folder / f"{len(waits)}.tsv"
-            with subprocess.Popen(command) as process:
+            with subprocess.Popen(command, preexec_fn=heed_ctrl_c) as process:
                 time.sleep(moment)
                 start = time.perf_counter()
                 process.send_signal(signal.SIGINT)

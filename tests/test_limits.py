@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -79,7 +80,8 @@ def test_the_process_keeps_to_its_limit(large, tmp_path):
 def interrupted(path, output, how, *flags):
     """Stop the program once the overlap's first panel is saved."""
     command = sys.executable, "-m", "genewire", "modules", path, "-o", output, "--quiet", *flags
-    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job does not
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process:
         while not any(output.parent.glob(".*/overlap-*/13.npz")):
             assert process.poll() is None, process.stderr.read()
             time.sleep(0.01)
