@@ -92,7 +92,7 @@ def test_an_unclear_order_is_refused(series, change, options, message):
         gw.infer(table, samples=change(times), **{"method": "symmetric-n", "lag": 1} | options)
 
 
-def test_the_default_method_takes_a_bare_time_column_only_for_gradual_change(example):
+def test_the_default_method_takes_a_bare_time_column_only_if_the_order_matters(example):
     table = example.expression
     times = pd.DataFrame({"time": np.arange(80)}, table.columns.rename("sample"))
     unrelated = gw.infer(table, samples=times)

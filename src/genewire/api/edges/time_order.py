@@ -10,6 +10,7 @@ from genewire.api.data import Data
 from genewire.association.gaps import unit_rows
 from genewire.association.options import TimeOptions
 from genewire.association.timeline import END, Profiles, Timeline
+from genewire.compute.tiles import inner_products
 from genewire.io.vocabulary import Words
 from genewire.model.arrays import Floats, Ints
 from genewire.model.errors import GenewireError
@@ -21,7 +22,10 @@ _SERIES = Words(r"(time)?series(id)?|trajectory(id)?|timecourse")
 _NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:\.\d+)?")
 
 _SHORTEST_GUESSED_SERIES = 3
-_SHUFFLES = 20
+_PROBES, _SHUFFLES = 500, 20
+_DEVIATIONS = np.array([3, 4])
+"""Above chance: for a sum, and for a maximum, which has the longer tail."""
+
 _FEWEST_COMPARISONS = 4
 
 
@@ -42,8 +46,8 @@ def find_timeline(options: TimeOptions, data: Data, journal: Journal) -> Timelin
     timeline = Timeline(following).restricted_to(
         data.given.samples.get_indexer(data.analysed.samples)
     )
-    if not needed and series is None and not _changes_gradually(data.analysed.values, timeline):
-        return _ignored("consecutive ones are no more alike than others", unknown, journal)
+    if not needed and series is None and not _order_matters(data.analysed.values, timeline):
+        return _ignored("one tells no more of the next than in a shuffled order", unknown, journal)
     _check_length(timeline, options)
     earlier, later = timeline.steps()
     by = "in the table's order" if time is None else f"ordered by {time.name!r}"
@@ -61,16 +65,18 @@ def _ignored(reason: str, unknown: Timeline, journal: Journal) -> Timeline:
     return unknown
 
 
-def _changes_gradually(values: Floats, timeline: Timeline) -> bool:
-    """Whether consecutive samples resemble each other more than those in a shuffled order do."""
-    rows, (earlier, later) = unit_rows(values[:: 1 + values.size // 10**6]), timeline.steps()
-    random = np.random.default_rng(0)
-    orders = [
-        np.arange(rows.shape[1]),
-        *(random.permutation(rows.shape[1]) for _ in range(_SHUFFLES)),
-    ]
-    real, *by_chance = (np.vdot(rows[:, at[earlier]], rows[:, at[later]]) for at in orders)
-    return bool(real > np.mean(by_chance) + 3 * np.std(by_chance))
+def _order_matters(values: Floats, timeline: Timeline) -> bool:
+    """Whether genes foretell themselves, or one foretells another, better than when shuffled."""
+    rows, (earlier, later) = unit_rows(values[:: 1 + len(values) // _PROBES]), timeline.steps()
+
+    def foresight(order: Ints) -> tuple[float, float]:
+        lagged = inner_products(rows[:, order[earlier]], rows[:, order[later]])
+        return lagged.trace(), np.abs(lagged).max()
+
+    random, samples = np.random.default_rng(0), rows.shape[1]
+    by_chance = np.array([foresight(random.permutation(samples)) for _ in range(_SHUFFLES)])
+    bounds = by_chance.mean(axis=0) + _DEVIATIONS * by_chance.std(axis=0)
+    return bool((foresight(np.arange(samples)) > bounds).any())
 
 
 def _column(name: str | None, usual: Words, flag: str, traits: pd.DataFrame) -> pd.Series | None:
