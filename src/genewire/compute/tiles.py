@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from genewire.model.arrays import Singles
+from genewire.model.arrays import Floats, Singles
 
 Entry = TypeVar("Entry", bound=np.generic)
 Real = TypeVar("Real", bound=np.floating[Any])
@@ -33,6 +33,11 @@ class Tile(NamedTuple):
         return Tile(
             *(slice(a.start - b.start, a.stop - b.start) for a, b in zip(self, whole, strict=True))
         )
+
+    def margins(self, block: Singles) -> tuple[Floats, Floats]:
+        """The row and column sums of the entries above the whole matrix's diagonal."""
+        upper = self.each_pair_once(block)
+        return upper.sum(axis=1, dtype=np.float64), upper.sum(axis=0, dtype=np.float64)
 
     def clear_diagonal(self, block: NDArray[Any]) -> None:
         """Zero the entries of `block` that lie on the whole matrix's diagonal."""

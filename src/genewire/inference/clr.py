@@ -20,7 +20,7 @@ _ROUNDING = 1e-14
 def solve(problem: Problem) -> Edges:
     pairs, cut, engine = Pairs(problem, regulators_first=True), choose_cut(problem), problem.engine
     scores = context_scores(engine.cache(pairs.matrix, "Measuring pairs"), engine)
-    return pairs.edges(*strongest_pairs(scores, pairs.sources, cut, engine)).best(cut.most)
+    return pairs.edges(*strongest_pairs(scores, pairs.sources, cut, engine)).at_most(cut.most)
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,10 @@ class Edges:
         columns = (getattr(self, field.name) for field in fields(self))
         return Edges(*(column[which] for column in columns if column is not None))
 
+    def at_most(self, most: int | None) -> Edges:
+        """The strongest edges, in any order; all are sorted only once, for the table."""
+        return self if most is None else self.best(most)
+
     def best(self, most: int | None = None) -> Edges:
         """The strongest edges, best first. Lower positions win ties."""
         by_pair = np.argsort(self.source << 32 | self.target)

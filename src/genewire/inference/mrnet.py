@@ -25,7 +25,7 @@ _MARGIN = 1.001
 def solve(problem: Problem) -> Edges:
     pairs, cut = Pairs(problem, regulators_first=True), choose_cut(problem)
     panel = source_panel(pairs.matrix, pairs.sources, problem.engine)
-    return pairs.edges(*mrnet(panel, cut, problem.engine)).best(cut.most)
+    return pairs.edges(*mrnet(panel, cut, problem.engine)).at_most(cut.most)
 
 
 def mrnet(panel: Singles, cut: Cut, engine: Engine) -> Scored:

@@ -1,8 +1,7 @@
 """The measure held whole, for the methods that weigh a pair against third genes."""
 
-import numpy as np
-
-from genewire.compute.engine import Engine, read_block
+from genewire.compute.dense import leading_rows
+from genewire.compute.engine import Engine
 from genewire.compute.tiles import TiledMatrix, spans
 from genewire.model.arrays import Singles
 from genewire.model.wording import counted
@@ -12,15 +11,7 @@ def source_panel(measure: TiledMatrix, sources: int, engine: Engine) -> Singles:
     """The first `sources` rows: exactly symmetric where square, with a zero diagonal."""
     purpose = f"Comparing {counted(sources, 'gene')} with {measure.size:,}"
     engine.require(4 * sources * measure.size, purpose)
-    panel = np.zeros((sources, measure.size), np.float32)
-    tiles = [tile for tile in engine.tiles(measure.size) if tile.rows.start < sources]
-    blocks = engine.map(read_block, measure, tiles)
-    for tile, block in engine.track(blocks, len(tiles), "Measuring pairs"):
-        block = tile.each_pair_once(block)
-        for (rows, cols), values in ((tile, block), (tile[::-1], block.T)):
-            part = panel[rows, cols]
-            part += values[: len(part)]
-    return panel
+    return leading_rows(measure, sources, engine, "Measuring pairs")
 
 
 def batches(genes: int, width: int, engine: Engine) -> list[slice]:

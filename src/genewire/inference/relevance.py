@@ -13,7 +13,7 @@ def solve(problem: Problem) -> Edges:
     pairs, cut = Pairs(problem, regulators_first=True), choose_cut(problem)
     lagged = problem.options.lag > 0
     found = strongest_pairs(pairs.matrix, pairs.sources, cut, problem.engine, lagged)
-    return pairs.edges(*found, leads=lagged).best(cut.most)
+    return pairs.edges(*found, leads=lagged).at_most(cut.most)
 
 
 def strongest_pairs(

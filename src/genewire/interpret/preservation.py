@@ -10,6 +10,7 @@ import pandas as pd
 
 from genewire.association.catalogue import Measure
 from genewire.association.gaps import unit_rows
+from genewire.compute.dense import leading_rows
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
 from genewire.compute.tiles import Tile
@@ -66,10 +67,7 @@ class Network:
         matrix = self.measure.prepare(self.values)
         if not matrix.costly:
             return self
-        stored = np.empty((matrix.size, matrix.size), np.float32)
-        for tile, block in engine.blocks(matrix, "Measuring pairs"):
-            stored[tile.rows, tile.cols], stored[tile.cols, tile.rows] = block, block.T
-        return replace(self, stored=stored)
+        return replace(self, stored=leading_rows(matrix, matrix.size, engine, "Measuring pairs"))
 
     def patterns(self, groups: list[Ints]) -> Iterator[Pattern]:
         eigengenes = [leading_direction(self.filled[genes]) for genes in groups]

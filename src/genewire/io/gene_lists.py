@@ -46,14 +46,19 @@ def _is_running_text(frame: pd.DataFrame) -> bool:
     return frame.shape[1] == 1 or is_ragged
 
 
-def read_module_table(path: Path) -> dict[str, str]:
-    """Each gene's module: from columns so called, or else from the first two."""
-    frame = read_frame(path, _MODULE_LABEL | GENE_LABEL)
+def gene_and_value(
+    frame: pd.DataFrame, label: Words, noun: str, source: object
+) -> tuple[pd.Series, pd.Series]:
+    """The column of genes and the one called `label`; without such names, the first two."""
     if frame.shape[1] < 2:
-        raise GenewireError(f"{path}: expected two columns, a gene and its module.")
-    genes = frame.iloc[:, column_called(GENE_LABEL, frame.columns) or 0]
-    named = column_called(_MODULE_LABEL, frame.columns)
-    labels = frame.iloc[:, 1 if named is None else named]
+        raise GenewireError(f"{source}: expected two columns, a gene and its {noun}.")
+    genes, named = (column_called(words, frame.columns) for words in (GENE_LABEL, label))
+    return frame.iloc[:, genes or 0], frame.iloc[:, 1 if named is None else named]
+
+
+def read_module_table(path: Path) -> dict[str, str]:
+    frame = read_frame(path, _MODULE_LABEL | GENE_LABEL)
+    genes, labels = gene_and_value(frame, _MODULE_LABEL, "module", path)
     modules: dict[str, str] = {}
     for line, gene, module in zip(frame.index, genes, labels, strict=True):
         if gene and modules.setdefault(gene, module) != module:

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from genewire.io.cells import numbers_in
-from genewire.io.rows import column_called, read_frame
+from genewire.io.gene_lists import gene_and_value
+from genewire.io.rows import read_frame
 from genewire.io.vocabulary import GENE_LABEL, Words
 from genewire.model.errors import GenewireError
 from genewire.model.options import ByGene
@@ -24,11 +25,7 @@ def read_neighbourhoods(source: Path | str | ByGene) -> dict[str, int]:
     else:
         frame = pd.DataFrame(list(source.items()), columns=["gene", "size"]).astype(str)
         places = ["neighbourhoods"] * len(frame)
-    if frame.shape[1] < 2:
-        raise GenewireError(f"{source}: expected two columns, a gene and its number of partners.")
-    genes = frame.iloc[:, column_called(GENE_LABEL, frame.columns) or 0]
-    named = column_called(_SIZE_LABEL, frame.columns)
-    cells = frame.iloc[:, 1 if named is None else named]
+    genes, cells = gene_and_value(frame, _SIZE_LABEL, "number of partners", source)
     sizes: dict[str, int] = {}
     for place, gene, cell, size in zip(places, genes, cells, numbers_in(cells)[0], strict=True):
         if not (1 <= size < _LARGEST and size == np.round(size)):

@@ -67,8 +67,7 @@ def connectivity(network: TiledMatrix, engine: Engine) -> Floats:
 
 
 def _margins(network: TiledMatrix, tile: Tile) -> tuple[Floats, Floats]:
-    links = tile.each_pair_once(np.abs(network.block(tile)))
-    return links.sum(axis=1, dtype=np.float64), links.sum(axis=0, dtype=np.float64)
+    return tile.margins(np.abs(network.block(tile)))
 
 
 def _raise(base: Singles, power: float) -> Singles:

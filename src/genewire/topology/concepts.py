@@ -102,9 +102,9 @@ def _row_sums(size: int, blocks: Iterator[tuple[Tile, Singles]]) -> Floats:
     """Of a symmetric matrix whose upper triangle arrives in blocks."""
     totals = np.zeros(size)
     for tile, block in blocks:
-        upper = tile.each_pair_once(block)
-        totals[tile.rows] += upper.sum(axis=1, dtype=np.float64)
-        totals[tile.cols] += upper.sum(axis=0, dtype=np.float64)
+        by_row, by_col = tile.margins(block)
+        totals[tile.rows] += by_row
+        totals[tile.cols] += by_col
     return totals
 
 

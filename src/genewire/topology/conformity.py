@@ -60,9 +60,9 @@ def closed_form_conformity(network: Stored, engine: Engine) -> Floats:
     for tile, links in engine.map(read_block, network, engine.tiles(n), local=True):
         if tile.each_pair_once(links == 0).any():
             return np.full(n, np.nan)
-        logs = tile.each_pair_once(np.log(links, out=links, where=links > 0))
-        log_products[tile.rows] += logs.sum(axis=1, dtype=np.float64)
-        log_products[tile.cols] += logs.sum(axis=0, dtype=np.float64)
+        by_row, by_col = tile.margins(np.log(links, out=links, where=links > 0))
+        log_products[tile.rows] += by_row
+        log_products[tile.cols] += by_col
     values: Floats = np.exp((log_products - log_products.sum() / (2 * (n - 1))) / (n - 2))
     return values
 

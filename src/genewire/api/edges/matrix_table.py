@@ -10,8 +10,9 @@ from genewire.api.edges.options import AssociateOptions
 from genewire.api.edges.time_order import find_timeline
 from genewire.api.job import Job
 from genewire.association.timeline import Lagged, Profiles
+from genewire.compute.dense import leading_rows
 from genewire.compute.engine import Engine, read_block
-from genewire.compute.tiles import Tile, TiledMatrix
+from genewire.compute.tiles import Tile
 from genewire.model.arrays import Singles
 from genewire.model.wording import counted
 
@@ -31,19 +32,12 @@ def matrix_table(options: AssociateOptions, data: Data, job: Job[Any]) -> pd.Dat
         if options.lag:
             matrix = _whole(Lagged(measure.prepare(values)), job.engine)
         else:
-            matrix = _mirrored(measure.prepare(values), job.engine)
+            matrix = leading_rows(
+                measure.prepare(values), len(genes), job.engine, "Measuring pairs"
+            )
             np.fill_diagonal(matrix, 0 if measure.in_nats else 1)
         matrix[aside] = matrix[:, aside] = np.nan
     return pd.DataFrame(matrix, genes.rename("gene"), genes, copy=False)
-
-
-def _mirrored(measure: TiledMatrix, engine: Engine) -> Singles:
-    matrix = np.empty((measure.size, measure.size), np.float32)
-    for tile, block in engine.blocks(measure, "Measuring pairs"):
-        if tile.rows == tile.cols:
-            block = np.triu(block, 1) + np.triu(block, 1).T
-        matrix[tile.rows, tile.cols], matrix[tile.cols, tile.rows] = block, block.T
-    return matrix
 
 
 def _whole(measure: Lagged, engine: Engine) -> Singles:
