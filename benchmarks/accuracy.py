@@ -11,7 +11,7 @@ import pandas as pd
 
 import genewire as gw
 from accuracy_sets import Case, held_out_sets, subtilis, tuning_sets
-from genewire.inference.default import evidence, network, profiles, ridge, samples
+from genewire.inference.default import evidence, network, regression, samples
 from genewire.validation.metrics import score_pairs
 from measuring import describe_machine
 
@@ -69,13 +69,13 @@ def compare(title: str, sets: Sets, methods: list[str]) -> None:
 
 
 def ablations() -> dict[str, AbstractContextManager]:
-    curves, survey = profiles.response_curves, samples.survey_samples
+    curves, survey = regression.response_curves, samples.survey_samples
 
     def with_curves(changed):
         return patch.object(evidence, "response_curves", changed)
 
     def unweighted(values, *rest):
-        return survey(values, *rest)._replace(weights=profiles.even_weights(values.shape[1]))
+        return survey(values, *rest)._replace(weights=regression.even_weights(values.shape[1]))
 
     return {
         "The whole method": nullcontext(),
@@ -85,7 +85,7 @@ def ablations() -> dict[str, AbstractContextManager]:
         "Correlation in place of regression": patch.object(
             evidence, "choose_penalty", lambda *_: 1e6
         ),
-        "A penalty that ignores noise": patch.object(ridge, "_MOST_NOISE", 1),
+        "A penalty that ignores noise": patch.object(regression, "_MOST_NOISE", 1),
         "No scaling by target": patch.object(evidence, "_NOISE_LENGTH", 1e6),
         "No hub factor": patch.object(network, "_HUB_POWER", 0),
     }

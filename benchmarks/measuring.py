@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_info
 
-from genewire.compute.resources import available_cores
-from genewire.io.tables import write_table
-from genewire.validation.planted import planted_modules
+from genewire.compute.threads import available_cores
+from genewire.store.tables import write_table
+from genewire.validation.simulation import planted_modules
 
 DATA = Path(os.environ.get("GENEWIRE_DATA", Path(__file__).parents[2] / "shared" / "data"))
 GENEWIRE = sys.executable, "-m", "genewire"

@@ -17,7 +17,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import genewire as gw
-from genewire.io.gene_sets import read_gene_sets
+from genewire.reading.gene_sets import read_gene_sets
 from measuring import DATA
 
 NETWORKS, GENE_DRAWS = 10, 100

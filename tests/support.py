@@ -7,8 +7,8 @@ import pandas as pd
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from genewire.compute.stored import Triangle
 from genewire.compute.tiles import Tile
-from genewire.compute.triangle import Triangle
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

@@ -13,7 +13,7 @@ from distributed import Client, LocalCluster
 import genewire as gw
 from genewire.compute import cluster as cluster_module
 from genewire.compute.cluster import Cluster
-from genewire.validation.planted import planted_modules
+from genewire.validation.simulation import planted_modules
 
 
 def start_cluster():

@@ -8,7 +8,7 @@ import genewire as gw
 from genewire import consensus, stability
 from genewire.api import cost
 from genewire.association.catalogue import PEARSON
-from genewire.compute import budget
+from genewire.compute import memory
 from genewire.compute.engine import Engine
 from genewire.modules.consensus import ConsensusEigengenes, refine_consensus
 from genewire.modules.consensus_overlap import consensus_overlap
@@ -65,7 +65,7 @@ def test_overlaps_that_do_not_fit_in_memory_go_to_disk(monkeypatch, tmp_path, qu
     table = gw.example().expression
     tables, options = [table.iloc[:, :40], table.iloc[:, 40:]], {"consensus_quantile": quantile}
     expected = consensus(tables, **options).consensus_modules
-    monkeypatch.setattr(budget, "resident_memory", lambda: 0)
+    monkeypatch.setattr(memory, "resident_memory", lambda: 0)
     found = consensus(tables, memory="8MB", scratch=tmp_path, **options).consensus_modules
     pd.testing.assert_frame_equal(found, expected)
     with pytest.raises(gw.GenewireError, match="scratch file cannot be used"):

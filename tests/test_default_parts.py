@@ -8,20 +8,18 @@ from hypothesis.extra.numpy import arrays
 
 from genewire.compute.engine import Engine
 from genewire.inference.default import samples
-from genewire.inference.default.confidence import Confidence, histogram, normal_like
-from genewire.inference.default.knockouts import Knockouts
-from genewire.inference.default.profiles import (
-    even_weights,
-    filled,
-    response_curves,
-    unit,
-)
-from genewire.inference.default.ridge import (
+from genewire.inference.default.network import Confidence, histogram, normal_like
+from genewire.inference.default.regression import (
     NO_REGULATOR,
     Ridge,
     choose_penalty,
+    even_weights,
+    filled,
+    response_curves,
     squared_correlations,
+    unit,
 )
+from genewire.inference.default.samples import Knockouts
 from support import correlated
 
 

@@ -10,12 +10,11 @@ from genewire.association.catalogue import MEASURES
 from genewire.association.timeline import Lagged
 from genewire.inference.aracne import aracne
 from genewire.inference.catalogue import METHODS
-from genewire.inference.clr import context_scores
 from genewire.inference.dcntc import dcntc
+from genewire.inference.measured import source_panel
 from genewire.inference.mrnet import mrnet
-from genewire.inference.mutual_rank import mutual_rank
-from genewire.inference.panel import source_panel
-from genewire.inference.relevance import strongest_pairs
+from genewire.inference.rank_based import mutual_rank
+from genewire.inference.relevance import context_scores, strongest_pairs
 from genewire.inference.selection import ABOVE_ZERO, Cut
 from support import as_dense, as_triangle, correlated, decided, read_tsv, tied_matrices
 

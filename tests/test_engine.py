@@ -12,10 +12,9 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import genewire as gw
 from genewire.association.catalogue import DCOR, PEARSON
 from genewire.compute.engine import Engine
-from genewire.compute.resources import parse_size
-from genewire.compute.spilled import Spilled
+from genewire.compute.memory import parse_size
+from genewire.compute.stored import Spilled, Triangle
 from genewire.compute.tiles import Tile, spans, upper_tiles
-from genewire.compute.triangle import Triangle
 from support import as_triangle, correlated, tied_matrices, whole
 
 

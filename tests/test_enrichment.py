@@ -9,9 +9,8 @@ import genewire as gw
 from genewire.api.interpretation.membership import read_catalogue
 from genewire.interpret.enrichment import enrichment, upper_tail
 from genewire.interpret.options import InterpretOptions
-from genewire.io.gene_sets import read_gene_sets
-from genewire.io.ontology import with_ancestors
 from genewire.model.record import Journal
+from genewire.reading.gene_sets import read_gene_sets, with_ancestors
 
 ONE, TWO, ROOT = "GO:0000001", "GO:0000002", "GO:0000009"
 

@@ -7,9 +7,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import genewire as gw
-from genewire.validation import shared_sets
-from genewire.validation.core_periphery import Wiring, grow_network, time_series
+from genewire.validation import pairs as shared_sets
 from genewire.validation.metrics import score_pairs
+from genewire.validation.simulation import Wiring, grow_network, time_series
 from test_loading import assert_same_result
 
 COLUMNS = ["source", "target", "weight", "directed"]

@@ -8,8 +8,8 @@ import pytest
 
 import genewire as gw
 from genewire.api.exporting.options import FORMAT_NAMES
-from genewire.io.exports.files import FORMATS
-from genewire.io.exports.objects import write_h5ad
+from genewire.exports.files import FORMATS
+from genewire.exports.objects import write_h5ad
 
 AWKWARD = ["<script>&", "$x$", "=1+1", "NA", "007", "a \"b\", 'c'", "é/α"]
 LITERAL = {"keep_default_na": False, "dtype": str}

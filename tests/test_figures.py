@@ -21,11 +21,11 @@ from genewire import plot
 from genewire.api.figures.functions import save_figure
 from genewire.api.figures.options import FigureKeywords
 from genewire.api.validation.evaluation import evaluate
-from genewire.modules.labels import color_names
+from genewire.model.labels import color_names
 from genewire.report.canvas import figures_of
 from genewire.report.figures import FIGURES
 from genewire.report.graphs import spring_layout
-from genewire.report.module_styles import _palette, module_styles
+from genewire.report.names import _palette, module_styles
 from studies import AWKWARD, awkward_study
 
 

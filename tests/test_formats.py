@@ -8,9 +8,9 @@ import pytest
 from scipy import io, sparse
 
 import genewire as gw
-from genewire.io import limits
-from genewire.io.rows import read_frame
 from genewire.model.expression import SparseExpression
+from genewire.reading import files
+from genewire.reading.rows import read_frame
 
 
 @pytest.fixture
@@ -282,7 +282,7 @@ def test_what_is_too_large_is_refused(tmp_path, monkeypatch):
     )
     with pytest.raises(gw.GenewireError, match=r"needs at least .* GB of memory"):
         gw.read(tmp_path)
-    monkeypatch.setattr(limits, "MOST_TEXT_BYTES", 10**5)
+    monkeypatch.setattr(files, "MOST_TEXT_BYTES", 10**5)
     (tmp_path / "t.gz").write_bytes(gzip.compress(b"gene,1\n" * 10**5))
     with pytest.raises(gw.GenewireError, match="more than the limit"):
         gw.read(tmp_path / "t.gz")

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import genewire as gw
-from genewire.io.expression import read_source
-from genewire.io.options import ReadOptions
 from genewire.model.record import Journal
+from genewire.reading.expression import read_source
+from genewire.reading.options import ReadOptions
 
 RNG = np.random.default_rng(0)
 LEVELS = RNG.normal(6, 2, (200, 1)) + RNG.normal(0, 0.4, (200, 8))

@@ -13,12 +13,12 @@ import pytest
 
 import genewire as gw
 from genewire.api import cost
-from genewire.compute import budget, checkpoints
+from genewire.compute import checkpoints, memory
 from genewire.compute.engine import Engine
-from genewire.compute.spilled import Spilled
+from genewire.compute.stored import Spilled
 from genewire.inference.catalogue import METHODS
 from genewire.modules.linkage import average_linkage
-from genewire.validation.planted import planted_modules
+from genewire.validation.simulation import planted_modules
 from support import as_triangle, decided
 
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and /proc")
@@ -50,7 +50,7 @@ def same_modules(found, expected):
 def test_a_tiny_budget_moves_everything_to_disk_and_changes_only_rounding(monkeypatch, tmp_path):
     table = planted_modules([300, 200], 700).expression
     expected, spilled, make = gw.find_modules(table), [], Spilled.__init__
-    monkeypatch.setattr(budget, "resident_memory", lambda: 0)
+    monkeypatch.setattr(memory, "resident_memory", lambda: 0)
     monkeypatch.setattr(Spilled, "__init__", lambda *given: spilled.append(make(*given)))
     same_modules(gw.find_modules(table, memory="83MB", scratch=tmp_path), expected)
     assert len(spilled) == 2  # the overlap, and the unassigned genes' adjacency

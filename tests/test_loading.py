@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import genewire as gw
-from genewire.io.destination import Destination
-from genewire.io.tables import read_table, write_table
 from genewire.model.results import edges as edge_results
 from genewire.model.results.base import Result
+from genewire.store.destination import Destination
+from genewire.store.tables import read_table, write_table
 
 AWKWARD = ["NA", "007", "nan", "1e3", 'a"b', "a\tb", "two\nlines", "é", "=1+1", "True"]
 

@@ -8,16 +8,15 @@ from sklearn.metrics import adjusted_rand_score
 
 import genewire as gw
 from genewire.association.catalogue import MEASURES
+from genewire.model.labels import color_names, number_by_size
 from genewire.model.record import Journal
-from genewire.modules.eigengenes import eigengene
-from genewire.modules.imputation import impute
-from genewire.modules.labels import color_names, number_by_size
+from genewire.modules.eigengenes import eigengene, impute
 from genewire.modules.linkage import average_linkage
 from genewire.modules.options import CutOptions, RefineOptions
-from genewire.modules.power import choose_power
 from genewire.modules.refinement import prune, reassign
 from genewire.modules.tree_cut import dynamic_cut
-from genewire.validation.planted import planted_modules
+from genewire.topology.soft_threshold import choose_power
+from genewire.validation.simulation import planted_modules
 from support import as_triangle, correlated, decided, symmetric, tied_matrices
 
 

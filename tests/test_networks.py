@@ -6,8 +6,8 @@ import pytest
 from scipy import sparse
 
 import genewire as gw
-from genewire.io.networks import read_network
 from genewire.model.record import Journal
+from genewire.reading.networks import read_network
 
 PAIRS = [("NA", "b"), ("b", "c"), ("c", "c"), ("d", "NA")]
 WEIGHTS = [0.5, 0.25, 1.0, 0.0]

@@ -8,8 +8,8 @@ import pytest
 import genewire as gw
 from genewire.api.modules.options import CoexpressionOptions
 from genewire.compute.engine import Engine
+from genewire.model.labels import color_names
 from genewire.modules.detection import measure_overlap
-from genewire.modules.labels import color_names
 from genewire.modules.linkage import average_linkage
 from genewire.modules.options import CutOptions
 from genewire.modules.tree_cut import dynamic_cut, dynamic_cuts

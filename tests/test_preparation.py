@@ -11,10 +11,10 @@ import genewire as gw
 from genewire.compute.engine import Engine
 from genewire.model.expression import Expression, SparseExpression
 from genewire.model.record import Journal
-from genewire.prepare.metacells import split_evenly
-from genewire.prepare.options import PrepareOptions
-from genewire.prepare.preparation import prepare
-from genewire.prepare.structure import OUTLIER_SCORE, outlier_scores, principal_components
+from genewire.preparation.options import PrepareOptions
+from genewire.preparation.pipeline import prepare
+from genewire.preparation.pooling import split_evenly
+from genewire.preparation.structure import OUTLIER_SCORE, outlier_scores, principal_components
 
 
 def labelled(values, kind=Expression):

@@ -10,9 +10,12 @@ import genewire as gw
 import naive
 from genewire import compare
 from genewire.association.catalogue import MEASURES
-from genewire.interpret.preservation import Network, preservation
-from genewire.interpret.preservation_eigengenes import leading_direction
-from genewire.interpret.preservation_statistics import STATISTICS
+from genewire.interpret.preservation_statistics import (
+    STATISTICS,
+    Side,
+    leading_direction,
+    preservation,
+)
 from genewire.topology.options import AdjacencyOptions
 from support import FIXTURES, correlated, decided, read_tsv
 from test_loading import assert_same_result
@@ -72,7 +75,7 @@ def naive_statistics(reference, test, measure, link):
 def test_statistics_and_z_scores_follow_their_definitions(name, rule, link, engine):
     tables = correlated(20, 15, seed=1), correlated(20, 12, seed=2)
     groups = [np.arange(0, 20, 3), np.arange(1, 16, 3)]
-    old, new = (Network.of(values, groups, MEASURES[name], rule, engine) for values in tables)
+    old, new = (Side.of(values, groups, MEASURES[name], rule, engine) for values in tables)
     found = preservation(old, new.cached(engine), groups, 6, np.random.default_rng(5), engine)
 
     random = np.random.default_rng(5)

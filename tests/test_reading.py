@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import genewire as gw
-from genewire.io.gene_lists import read_gene_list, read_module_table
+from genewire.reading.gene_lists import read_gene_list, read_module_table
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import genewire as gw
 from genewire.api.figures.functions import write_report
 from genewire.inference.catalogue import METHODS
 from genewire.report import findings, listings, methods
-from genewire.report.sources import SOURCES
+from genewire.report.methods import SOURCES
 from studies import AWKWARD, awkward_study
 
 WARNING = gw.Decision("topic", None, "Mind <this>.", "--power", warning=True)

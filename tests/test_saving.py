@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import genewire as gw
-from genewire.io import destination
-from genewire.io.manifest import checksum
+from genewire.store import destination
+from genewire.store.manifest import checksum
 from support import read_tsv
 
 

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 import genewire as gw
-from genewire.io.cells import numbers_in
-from genewire.io.rows import has_header, read_frame
-from genewire.io.vocabulary import Words
+from genewire.reading.cells import numbers_in
+from genewire.reading.rows import has_header, read_frame
+from genewire.reading.vocabulary import ColumnNames
 
-WORDS = Words("sample|source|target|protein1")
+WORDS = ColumnNames("sample|source|target|protein1")
 SAMPLES = pd.DataFrame(
     {
         "sample": ["007", "NA", "a b", "d"],

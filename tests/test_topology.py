@@ -8,8 +8,8 @@ from genewire.topology.adjacency import Adjacency, connectivity
 from genewire.topology.concepts import describe
 from genewire.topology.conformity import conformity
 from genewire.topology.options import AdjacencyOptions
-from genewire.topology.overlap import topological_overlap
-from genewire.topology.scale_free import scale_free_fit, scan_powers
+from genewire.topology.soft_threshold import scale_free_fit, scan_powers
+from genewire.topology.tom import topological_overlap
 from support import as_dense, as_triangle, correlated, symmetric, tied_matrices
 
 VALUES = correlated(genes=70)

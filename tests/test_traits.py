@@ -8,13 +8,13 @@ from scipy import stats
 from statsmodels.stats.anova import anova_lm
 
 import genewire as gw
-from genewire.api.interpretation.sample_table import traits_of
-from genewire.interpret.fdr import benjamini_hochberg
 from genewire.interpret.options import InterpretOptions
+from genewire.interpret.statistics import benjamini_hochberg
 from genewire.interpret.traits import module_traits, plan_traits
-from genewire.io.samples import read_sample_table
 from genewire.model.record import Journal
-from genewire.prepare.matching import match_samples
+from genewire.preparation.identifiers import match_samples
+from genewire.preparation.sample_table import traits_of
+from genewire.reading.samples import read_sample_table
 from support import decided, read_tsv
 
 CLEAN = "sample,weight,sex\n1-a,1.5,F\n2-a,NA,M\n3-a,1200,F\n4-a,4,F\n"

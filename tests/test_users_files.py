@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import genewire as gw
-from genewire.io.gene_sets import read_gene_sets
-from genewire.prepare.columns import is_categorical, names_subjects
-from genewire.prepare.matching import match_genes, match_samples
+from genewire.preparation.columns import is_categorical, names_subjects
+from genewire.preparation.identifiers import match_genes, match_samples
+from genewire.reading.gene_sets import read_gene_sets
 from support import correlated, decided
 
 GENES = [f"ENSG{n:011}" for n in range(60)]

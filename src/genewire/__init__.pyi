@@ -20,7 +20,6 @@ from .api.study.functions import example as example
 from .api.study.functions import run as run
 from .api.validation.evaluation import evaluate as evaluate
 from .api.validation.simulation import simulate as simulate
-from .io.loading import load as load
 from .model.errors import GenewireError as GenewireError
 from .model.expression import Expression as Expression
 from .model.expression import SparseExpression as SparseExpression
@@ -39,4 +38,5 @@ from .model.results.study import Study as Study
 from .model.results.validation import Evaluation as Evaluation
 from .model.results.validation import SimulatedData as SimulatedData
 from .model.version import __version__ as __version__
-from .validation.planted import Simulation as Simulation
+from .store.loading import load as load
+from .validation.simulation import Simulation as Simulation

@@ -15,13 +15,13 @@ from genewire.api.job import Job
 from genewire.api.modules.options import DetectionOptions
 from genewire.association.catalogue import Measure
 from genewire.compute.engine import Engine
-from genewire.compute.resources import format_size, resident_memory
+from genewire.compute.memory import format_size, resident_memory
+from genewire.compute.stored import Triangle
 from genewire.compute.tiles import Tile
-from genewire.compute.triangle import Triangle
 from genewire.inference.problem import Problem
 from genewire.model.arrays import Floats
 from genewire.model.wording import duration
-from genewire.topology.paths import count_passes, square_nbytes
+from genewire.topology.matrix_square import count_passes, square_nbytes
 
 _MODULE_WORK = 4500
 _TREE_WORK = 1300

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from genewire.api.interpretation.sample_table import traits_of
 from genewire.api.job import Job
 from genewire.api.options import DataOptions
-from genewire.association.gaps import MIN_SHARED_SAMPLES
-from genewire.io.expression import Source, read_source
-from genewire.io.samples import read_sample_table
+from genewire.association.missing import MIN_SHARED_SAMPLES
 from genewire.model.wording import counted
-from genewire.prepare.preparation import Data, prepare
+from genewire.preparation.pipeline import Data, prepare
+from genewire.preparation.sample_table import traits_of
+from genewire.reading.expression import Source, read_source
+from genewire.reading.samples import read_sample_table
 
 __all__ = ["Data", "load_data"]
 

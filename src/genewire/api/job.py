@@ -14,12 +14,12 @@ import pandas as pd
 from genewire.api.options import JobOptions
 from genewire.compute.checkpoints import Checkpoints, checkpoints_for
 from genewire.compute.engine import Engine
-from genewire.io.destination import Destination, Views
-from genewire.io.manifest import checksum
 from genewire.model.options import spec_of, type_of
 from genewire.model.record import Journal, Record
 from genewire.model.results.base import Result
 from genewire.model.wording import counted
+from genewire.store.destination import Destination, Views
+from genewire.store.manifest import checksum
 
 Kind = TypeVar("Kind", bound=Result)
 

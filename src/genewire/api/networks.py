@@ -8,11 +8,11 @@ from typing import TypeAlias, cast
 
 import pandas as pd
 
-from genewire.io.loading import load, saved_table
-from genewire.io.networks import NetworkSource, NetworkTable, read_network
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.results.base import Result
+from genewire.reading.networks import NetworkSource, NetworkTable, read_network
+from genewire.store.loading import load, saved_table
 
 Edges: TypeAlias = "NetworkSource | Result"
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from genewire.association.options import MeasureOptions
 from genewire.compute.options import ComputeOptions
-from genewire.io.options import ReadOptions
 from genewire.model.options import option
 from genewire.model.record import Observer
-from genewire.prepare.options import PrepareOptions
+from genewire.preparation.options import PrepareOptions
+from genewire.reading.options import ReadOptions
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,10 +1,10 @@
 """The functions that read a table and compute nothing."""
 
 from genewire.api.keywords import takes
-from genewire.io.expression import Source, read_source
-from genewire.io.options import ReadOptions
 from genewire.model.expression import AnyExpression
 from genewire.model.record import Journal
+from genewire.reading.expression import Source, read_source
+from genewire.reading.options import ReadOptions
 
 
 @takes(ReadOptions)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.association.gaps import MIN_SHARED_SAMPLES, Gaps, unit_rows
+from genewire.association.missing import MIN_SHARED_SAMPLES, MissingValues, unit_rows
 from genewire.compute.jit import kernel, summing_kernel
 from genewire.compute.tiles import Tile, inner_products
 from genewire.model.arrays import Floats, Ints, Mask, Singles
@@ -33,9 +33,9 @@ class Bicor:
     """
 
     def __init__(self, values: Floats, max_outliers: float, fall_back: bool) -> None:
-        self.size, self._gaps = len(values), Gaps.of(values)
-        self.costly = self._gaps.any_in(slice(0, self.size))
-        rows, observed = unit_rows(values), (~self._gaps.missing).astype(np.float64)
+        self.size, self._missing = len(values), MissingValues.of(values)
+        self.costly = self._missing.any_in(slice(0, self.size))
+        rows, observed = unit_rows(values), (~self._missing.missing).astype(np.float64)
         order = np.ascontiguousarray(np.argsort(values, axis=1))
         self._genes = _Genes(rows, observed, order, float(max_outliers), fall_back)
         self._weighted, self.lacks_spread = _weigh_all(self._genes)
@@ -44,7 +44,7 @@ class Bicor:
     def block(self, tile: Tile) -> Singles:
         block = inner_products(self._rows[tile.rows], self._rows[tile.cols])
         if self.costly:
-            affected, first, second = self._gaps.pairs_in(tile)
+            affected, first, second = self._missing.pairs_in(tile)
             block[affected] = _correlate(self._genes, self._weighted, first, second)
         return np.clip(block, -1, 1, out=block)
 

@@ -55,7 +55,7 @@ def _pearson(values: Floats) -> TiledMatrix:
 
 
 def _spearman(values: Floats) -> TiledMatrix:
-    from genewire.association.spearman import Spearman
+    from genewire.association.ranks import Spearman
 
     return Spearman(values)
 

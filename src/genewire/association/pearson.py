@@ -6,7 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genewire.association.gaps import CONSTANT_SHARE, MIN_SHARED_SAMPLES, Gaps, unit_rows
+from genewire.association.missing import (
+    CONSTANT_SHARE,
+    MIN_SHARED_SAMPLES,
+    MissingValues,
+    unit_rows,
+)
 from genewire.compute.jit import kernel
 from genewire.compute.tiles import Tile, inner_products
 from genewire.model.arrays import Floats, Singles
@@ -17,8 +22,8 @@ class Pearson:
 
     def __init__(self, values: Floats) -> None:
         self.size = len(values)
-        self._gaps = Gaps.of(values)
-        self.costly = self._gaps.any_in(slice(0, self.size))
+        self._missing = MissingValues.of(values)
+        self.costly = self._missing.any_in(slice(0, self.size))
         # The correction for gaps subtracts sums that can be nearly equal, so it needs float64.
         self._rows: NDArray[Any] = unit_rows(values).astype(float if self.costly else np.float32)
 
@@ -26,14 +31,14 @@ class Pearson:
         products = inner_products(self._rows[tile.rows], self._rows[tile.cols])
         if self.costly:
             _restrict_to_shared_samples(
-                products, self._rows, self._gaps, tile.rows.start, tile.cols.start
+                products, self._rows, self._missing, tile.rows.start, tile.cols.start
             )
         return np.clip(products, -1, 1, out=products).astype(np.float32, copy=False)
 
 
 @kernel
 def _restrict_to_shared_samples(
-    products: Floats, rows: Floats, gaps: Gaps, top: int, left: int
+    products: Floats, rows: Floats, gaps: MissingValues, top: int, left: int
 ) -> None:
     """Turn inner products into correlations, at a cost of one step per gap and pair.
 

@@ -1,19 +1,23 @@
-"""Kernels on ranks. A pair's genes are ranked afresh on the samples that both have."""
+"""Measures on ranks. A pair's genes are ranked afresh on the samples that both have."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from genewire.association.gaps import MIN_SHARED_SAMPLES
+from genewire.association.missing import MIN_SHARED_SAMPLES, MissingValues
 from genewire.compute.jit import kernel, summing_kernel
-from genewire.model.arrays import Floats, Ints, Singles
+from genewire.compute.tiles import Tile, inner_products
+from genewire.model.arrays import Floats, Ints, Singles, nonzero
 
 Levels = NDArray[np.uint32]
 """Genes × samples: 1 for a gene's lowest value, 2 for its next, and so on; 0 where missing."""
 
 _UNIT = 2**32
 """Entropies are summed as whole multiples of 1/_UNIT, so that the order of cells cannot matter."""
+
+_EXACT_IN_FLOAT32 = 2**24
 
 
 def levels_of(values: Floats) -> Levels:
@@ -145,3 +149,29 @@ def _bin(
         codes[filled] = tally[own[k]]
         filled += own[k] > 0 and other[k] > 0
     return shared, total + n_log_n[shared - start]
+
+
+class Spearman:
+    """The gene × gene matrix of pairwise-complete Spearman correlations.
+
+    The ranks are multiplied as whole numbers and scaled afterwards. That is exact, so that equal
+    correlations, which are common, stay equal: methods such as ARACNE depend on it.
+    """
+
+    def __init__(self, values: Floats) -> None:
+        self.size = len(values)
+        self._missing, self._levels = MissingValues.of(values), levels_of(values)
+        self.costly = self._missing.any_in(slice(0, self.size))
+        self._ranks = ranks = centred_ranks(self._levels)
+        self._squares = nonzero(np.sum(ranks**2, axis=1))
+        exact = np.float32 if self._squares.max() < _EXACT_IN_FLOAT32 else float
+        self._rows: NDArray[Any] = ranks.astype(exact, copy=False)
+
+    def block(self, tile: Tile) -> Singles:
+        lengths = np.sqrt(np.outer(self._squares[tile.rows], self._squares[tile.cols]))
+        block = inner_products(self._rows[tile.rows], self._rows[tile.cols]) / lengths
+        if self.costly:
+            affected, first, second = self._missing.pairs_in(tile)
+            block[affected] = rank_correlations(self._levels, self._ranks, first, second)
+        correlations: Singles = block.astype(np.float32)
+        return correlations

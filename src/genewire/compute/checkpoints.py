@@ -3,11 +3,12 @@
 Saving is a convenience. If the disk is full, or another run has the folder, work goes on without.
 """
 
+import hashlib
 import json
 import shutil
 import time
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -17,7 +18,6 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from genewire.compute.digest import digest
 from genewire.model.record import Decision, Journal
 from genewire.model.version import __version__
 
@@ -121,3 +121,12 @@ def checkpoints_for(output: Path | str | None, journal: Journal) -> Iterator[Che
         lock.release()
         if finished or not any(folder.glob("*/*.npz")):
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def digest(settings: Iterable[object], arrays: Iterable[NDArray[Any]] = ()) -> str:
+    """A power of 6 and one of 6.0 are the same setting."""
+    plain = [float(value) if isinstance(value, int | np.number) else value for value in settings]
+    hashed = hashlib.sha256(repr(plain).encode())
+    for array in arrays:
+        hashed.update(np.ascontiguousarray(array).data)
+    return hashed.hexdigest()

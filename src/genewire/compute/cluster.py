@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from genewire.compute.blas import single_threaded_blas
+from genewire.compute.threads import single_threaded_blas
 from genewire.model.errors import GenewireError
 from genewire.model.version import __version__
 

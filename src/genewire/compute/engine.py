@@ -9,15 +9,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from genewire.compute.blas import single_threaded_blas
-from genewire.compute.budget import Budget
 from genewire.compute.cluster import Cluster
-from genewire.compute.resources import MEMORY_LIMIT, available_cores, release_free_memory
+from genewire.compute.memory import MEMORY_LIMIT, Budget, release_free_memory
 from genewire.compute.scratch import StaysLocalError, require_disk, scratch_folder
-from genewire.compute.spilled import Spilled
-from genewire.compute.stored import Stored
+from genewire.compute.stored import Spilled, Stored, Triangle
+from genewire.compute.threads import available_cores, single_threaded_blas
 from genewire.compute.tiles import Tile, TiledMatrix, spans, upper_tiles
-from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Singles
 from genewire.model.record import Observer
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from genewire.compute.resources import format_size
+from genewire.compute.memory import format_size
 from genewire.model.arrays import Singles
 from genewire.model.errors import GenewireError
 

@@ -2,13 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from genewire.compute.jit import kernel, summing_kernel
-from genewire.compute.tiles import Tile
+from genewire.compute.scratch import ScratchFile
+from genewire.compute.tiles import Tile, spans, upper_tiles
 from genewire.model.arrays import Floats, Ints, Singles
+
+_SLAB_ENTRIES = 2**20
 
 
 class Slab(NamedTuple):
@@ -86,3 +90,119 @@ def _sum_by_group(slab: Slab, groups: Ints, sums: Floats) -> None:
         for j in range(len(later_groups)):
             by_group[later_groups[j]] += row[j]
         sums[:, i] += by_group
+
+
+class Triangle(Stored):
+    """In memory, at 2n² bytes. For i < j, entry (i, j) is ``values[offsets[i] + j]``."""
+
+    def __init__(self, size: int) -> None:
+        rows = np.arange(size)
+        self.size = size
+        self.offsets: Ints = rows * (2 * size - rows - 3) // 2 - 1
+        self.values: Singles = np.zeros(size * (size - 1) // 2, np.float32)
+
+    @staticmethod
+    def nbytes(size: int) -> int:
+        return 2 * size * size
+
+    @classmethod
+    def of(cls, stored: Stored) -> "Triangle":
+        """The matrix in memory, if it is not there already."""
+        if isinstance(stored, Triangle):
+            return stored
+        triangle = cls(stored.size)
+        for tile in upper_tiles(stored.size, 2048):
+            triangle.put(tile, stored.block(tile))
+        return triangle
+
+    def block(self, tile: Tile) -> Singles:
+        block = np.zeros(tile.shape, np.float32)
+        _read(self.values, self.offsets, tile.rows.start, tile.cols.start, block)
+        return block
+
+    def put(self, tile: Tile, block: Singles) -> None:
+        _write(self.values, self.offsets, tile.rows.start, tile.cols.start, block)
+
+    def row(self, position: int) -> Singles:
+        return _row(self.values, self.offsets, position)
+
+    def between(self, rows: Ints, cols: Ints) -> Singles:
+        low, high = np.minimum.outer(rows, cols), np.maximum.outer(rows, cols)
+        entries: Singles = self.values[self.offsets[low] + high - (low == high)] * (low != high)
+        return entries
+
+    def slabs(self) -> Iterator[Slab]:
+        yield Slab(0, self.size, self.values, self.offsets)
+
+
+@kernel
+def _read(values: Singles, offsets: Ints, top: int, left: int, block: Singles) -> None:
+    height, width = block.shape
+    for i in range(min(height, left + width - top - 1)):
+        skip = max(0, top + i + 1 - left)
+        stored, row = values[offsets[top + i] + left + skip :], block[i, skip:]
+        for j in range(len(row)):
+            row[j] = stored[j]
+    for j in range(min(width, top + height - left - 1)):
+        for i in range(max(0, left + j + 1 - top), height):
+            block[i, j] = values[offsets[left + j] + top + i]
+
+
+@kernel
+def _row(values: Singles, offsets: Ints, position: int) -> Singles:
+    """Every entry left of the diagonal misses the cache. A loop this bare overlaps the misses."""
+    row = np.zeros(len(offsets), np.float32)
+    for j in range(np.uint64(position)):
+        row[j] = values[np.uint64(offsets[j] + position)]
+    later, stored = row[position + 1 :], values[offsets[position] + position + 1 :]
+    for j in range(len(later)):
+        later[j] = stored[j]
+    return row
+
+
+@kernel
+def _write(values: Singles, offsets: Ints, top: int, left: int, block: Singles) -> None:
+    height, width = block.shape
+    for i in range(min(height, left + width - top - 1)):
+        skip = max(0, top + i + 1 - left)
+        stored, row = values[offsets[top + i] + left + skip :], block[i, skip:]
+        for j in range(len(row)):
+            stored[j] = row[j]
+
+
+class Spilled(Stored):
+    """In a scratch file. It is kept square, at 4n² bytes, so that any row is one read."""
+
+    def __init__(self, size: int, folder: Path | None) -> None:
+        self.size, self._file = size, ScratchFile(size, size, folder)
+
+    @staticmethod
+    def nbytes(size: int) -> int:
+        return 4 * size * size
+
+    def block(self, tile: Tile) -> Singles:
+        return self._file.read(tile.rows.start, tile.cols.start, np.empty(tile.shape, np.float32))
+
+    def put(self, tile: Tile, block: Singles) -> None:
+        (rows, cols), above = tile, tile.each_pair_once(block)
+        # Where the tile meets the diagonal, the entries below it must keep what they hold.
+        on_or_below = ~tile.each_pair_once(np.ones(tile.shape, bool))
+        if on_or_below.any():
+            above = np.where(on_or_below, self.block(tile), above)
+        self._file.write(rows.start, cols.start, np.ascontiguousarray(above))
+        mirrored = above.T
+        if on_or_below.any():
+            mirrored = np.where(on_or_below.T, self.block(Tile(cols, rows)), mirrored)
+        self._file.write(cols.start, rows.start, np.ascontiguousarray(mirrored))
+
+    def row(self, position: int) -> Singles:
+        return self._file.row(position)
+
+    def between(self, rows: Ints, cols: Ints) -> Singles:
+        return np.array([self.row(row)[cols] for row in rows.tolist()])
+
+    def slabs(self) -> Iterator[Slab]:
+        for rows in spans(self.size, max(1, _SLAB_ENTRIES // self.size)):
+            values = self.block(Tile(rows, slice(rows.start, self.size)))
+            offsets = (np.arange(self.size) - rows.start) * values.shape[1] - rows.start
+            yield Slab(rows.start, rows.stop, values.reshape(-1), offsets)

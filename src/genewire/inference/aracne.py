@@ -9,22 +9,24 @@ import numpy as np
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
 from genewire.inference.edges import Edges
-from genewire.inference.pairs import Pairs
-from genewire.inference.panel import batches, source_panel
+from genewire.inference.measured import MeasuredPairs, panel_batches, source_panel
 from genewire.inference.problem import Problem
 from genewire.inference.selection import Cut, Scored, choose_cut, select
 from genewire.model.arrays import Ints, Singles
 
 
 def solve(problem: Problem) -> Edges:
-    pairs, cut = Pairs(problem, regulators_first=True), choose_cut(problem, cuts_itself=True)
+    pairs, cut = (
+        MeasuredPairs(problem, regulators_first=True),
+        choose_cut(problem, cuts_itself=True),
+    )
     panel = source_panel(pairs.matrix, pairs.sources, problem.engine)
     return pairs.edges(*aracne(panel, problem.options.tolerance or 0, cut, problem.engine))
 
 
 def aracne(panel: Singles, tolerance: float, cut: Cut, engine: Engine) -> Scored:
     """The pairs for which no source is tied to both genes by more than `tolerance` above theirs."""
-    parts = batches(len(panel), panel.shape[1], engine)
+    parts = panel_batches(len(panel), panel.shape[1], engine)
     return select(_survivors, (panel, float(tolerance)), parts, cut, engine, "ARACNE")
 
 

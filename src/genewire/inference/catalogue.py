@@ -105,12 +105,12 @@ _LDCNET = replace(_DCNTC, name="ldcnet", title="LDCNET", measure=MI_PEARSON)
 _RELEVANCE = Method(
     "relevance",
     "the relevance network",
-    "relevance:solve",
+    "relevance:relevance_network",
     PEARSON,
     (*_CUT, "lag"),
     _each_source(50),
 )
-_CLR = Method("clr", "CLR", "clr:solve", MI_SPEARMAN, _CUT, _each_pair(1000), passes=2)
+_CLR = Method("clr", "CLR", "relevance:clr", MI_SPEARMAN, _CUT, _each_pair(1000), passes=2)
 _ARACNE = Method(
     "aracne",
     "ARACNE",

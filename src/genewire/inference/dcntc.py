@@ -13,7 +13,7 @@ from genewire.compute.jit import kernel
 from genewire.compute.tiles import Tile, TiledMatrix
 from genewire.inference import keys
 from genewire.inference.edges import Edges
-from genewire.inference.pairs import Pairs
+from genewire.inference.measured import MeasuredPairs
 from genewire.inference.problem import Problem
 from genewire.inference.selection import Scored
 from genewire.model.arrays import Floats, Ints, Mask, Singles
@@ -35,7 +35,7 @@ class Cuts(NamedTuple):
 
 
 def solve(problem: Problem) -> Edges:
-    pairs, options, engine = Pairs(problem), problem.options, problem.engine
+    pairs, options, engine = MeasuredPairs(problem), problem.options, problem.engine
     alpha = _ALPHA if options.alpha is None else options.alpha
     measure = engine.cache(pairs.matrix, "Measuring pairs")
     links, cuts = dcntc(measure, options.edge_threshold, alpha, problem.can_regulate, engine)

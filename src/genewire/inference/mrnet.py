@@ -10,11 +10,9 @@ import numpy as np
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
 from genewire.inference.edges import Edges
-from genewire.inference.orientations import room_for_both
-from genewire.inference.pairs import Pairs
-from genewire.inference.panel import batches, source_panel
+from genewire.inference.measured import MeasuredPairs, panel_batches, source_panel
 from genewire.inference.problem import Problem
-from genewire.inference.selection import Cut, Scored, choose_cut, select
+from genewire.inference.selection import Cut, Scored, choose_cut, room_for_both, select
 from genewire.model.arrays import Ints, Singles
 
 _SPARE_PICKS = 8
@@ -23,7 +21,7 @@ _MARGIN = 1.001
 
 
 def solve(problem: Problem) -> Edges:
-    pairs, cut = Pairs(problem, regulators_first=True), choose_cut(problem)
+    pairs, cut = MeasuredPairs(problem, regulators_first=True), choose_cut(problem)
     panel = source_panel(pairs.matrix, pairs.sources, problem.engine)
     return pairs.edges(*mrnet(panel, cut, problem.engine)).at_most(cut.most)
 
@@ -31,7 +29,7 @@ def solve(problem: Problem) -> Edges:
 def mrnet(panel: Singles, cut: Cut, engine: Engine) -> Scored:
     """At least the pairs that pass the cut, where only sources can be picked."""
     sources, genes = panel.shape
-    parts = batches(genes, sources, engine)
+    parts = panel_batches(genes, sources, engine)
 
     def search(most_picks: int, floor: float, label: str) -> Scored:
         with_repeats = room_for_both(cut._replace(floor=floor))

@@ -6,7 +6,7 @@ from pathlib import Path
 from genewire.association.catalogue import Measure
 from genewire.association.options import MeasureOptions
 from genewire.association.timeline import Steps, Timeline
-from genewire.compute.digest import digest
+from genewire.compute.checkpoints import digest
 from genewire.compute.engine import Engine
 from genewire.inference.options import EdgeOptions
 from genewire.model.arrays import Floats, Ints, Mask

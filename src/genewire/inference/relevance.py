@@ -1,16 +1,28 @@
-"""The relevance network (Butte and Kohane 2000): the pairs with the largest measure."""
+"""The relevance network (Butte and Kohane 2000), and CLR (Faith et al. 2007), which refines it.
+
+The first keeps the pairs with the largest measure. The second sets each pair's measure against the
+background of both of its genes first.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
 
 from genewire.compute.engine import Engine
 from genewire.compute.tiles import Tile, TiledMatrix
 from genewire.inference.edges import Edges
-from genewire.inference.pairs import Pairs
+from genewire.inference.measured import MeasuredPairs
 from genewire.inference.problem import Problem
 from genewire.inference.selection import Cut, Scored, choose_cut, select
+from genewire.model.arrays import Floats, Singles
+
+_ROUNDING = 1e-14
+"""A variance below this share of the mean square is none."""
 
 
-def solve(problem: Problem) -> Edges:
+def relevance_network(problem: Problem) -> Edges:
     """Under a lag, each order of a pair is an edge of its own, from the gene that leads."""
-    pairs, cut = Pairs(problem, regulators_first=True), choose_cut(problem)
+    pairs, cut = MeasuredPairs(problem, regulators_first=True), choose_cut(problem)
     lagged = problem.options.lag > 0
     found = strongest_pairs(pairs.matrix, pairs.sources, cut, problem.engine, lagged)
     return pairs.edges(*found, leads=lagged).at_most(cut.most)
@@ -34,3 +46,57 @@ def _passing(shared: tuple[TiledMatrix, int, bool], work: tuple[Tile, float]) ->
     return Scored.within(
         block[: sources - tile.rows.start], tile.rows.start, tile.cols.start, floor
     )
+
+
+def clr(problem: Problem) -> Edges:
+    pairs, cut, engine = (
+        MeasuredPairs(problem, regulators_first=True),
+        choose_cut(problem),
+        problem.engine,
+    )
+    scores = context_scores(engine.cache(pairs.matrix, "Measuring pairs"), engine)
+    return pairs.edges(*strongest_pairs(scores, pairs.sources, cut, engine)).at_most(cut.most)
+
+
+@dataclass(frozen=True)
+class _ContextScores:
+    measure: TiledMatrix
+    mean: Floats
+    inverse_spread: Floats
+
+    costly = True
+
+    @property
+    def size(self) -> int:
+        return self.measure.size
+
+    def block(self, tile: Tile) -> Singles:
+        values = self.measure.block(tile)
+        strengths = np.abs(values)
+        squares = self._squared_z(strengths, tile.cols) + self._squared_z(strengths.T, tile.rows).T
+        scores: Singles = np.copysign(np.sqrt(squares, dtype=np.float32), values)
+        return scores
+
+    def _squared_z(self, strengths: Singles, cols: slice) -> Floats:
+        z = strengths - self.mean[cols]
+        z *= self.inverse_spread[cols]
+        return np.square(np.maximum(z, 0, out=z), out=z)
+
+
+def context_scores(measure: TiledMatrix, engine: Engine) -> TiledMatrix:
+    """√(zᵢ² + zⱼ²) with the measure's sign, where z is a positive z-score within a gene's row."""
+    moments = np.zeros((2, measure.size))
+    for tile, (by_row, by_col) in engine.sweep(_moments, measure, measure.size, "CLR: background"):
+        moments[:, tile.rows] += by_row
+        moments[:, tile.cols] += by_col
+    partners = measure.size - 1
+    mean, mean_square = moments / partners
+    variance = (mean_square - mean**2) * partners / max(1, partners - 1)
+    variance[variance <= _ROUNDING * mean_square] = np.inf
+    return _ContextScores(measure, mean, 1 / np.sqrt(variance))
+
+
+def _moments(measure: TiledMatrix, tile: Tile) -> tuple[list[Floats], list[Floats]]:
+    strengths = np.abs(tile.each_pair_once(measure.block(tile)), dtype=np.float64)
+    powers = strengths, strengths**2
+    return [power.sum(axis=1) for power in powers], [power.sum(axis=0) for power in powers]

@@ -1,11 +1,13 @@
 """Keeping the best of a stream of scored pairs, in memory that grows only with what is kept."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from genewire.compute.engine import Engine
+from genewire.inference.edges import Edges
 from genewire.inference.problem import Problem
 from genewire.model.arrays import Ints, Singles
 from genewire.model.wording import counted
@@ -82,3 +84,29 @@ def _strongest(entries: Scored, most: int | None) -> Scored:
     strengths = np.abs(entries.scores)
     kept = strengths >= np.partition(strengths, -most)[-most]
     return Scored(entries.rows[kept], entries.cols[kept], entries.scores[kept])
+
+
+def candidates(problem: Problem) -> Ints:
+    return np.flatnonzero(problem.can_regulate)
+
+
+def room_for_both(cut: Cut) -> Cut:
+    """The cut that holds the best pairs even if each comes in both orientations."""
+    return Cut(cut.most and 2 * cut.most, cut.floor)
+
+
+def finish(edges: Edges, cut: Cut, problem: Problem) -> Edges:
+    """The best edges, directed also where a regulator meets a gene that is none.
+
+    A pair keeps its weaker orientation only if both are directed, or under ``--all``.
+    """
+    listed = problem.is_regulator
+    edges = replace(edges, directed=edges.directed | (listed[edges.source] & ~listed[edges.target]))
+    if problem.options.all:
+        return edges
+    pairs = np.minimum(edges.source, edges.target) << 32 | np.maximum(edges.source, edges.target)
+    order = np.lexsort((edges.source, -edges.weight, pairs))
+    pairs, directed = pairs[order], edges.directed[order]
+    is_spare = np.zeros(len(edges), bool)
+    is_spare[1:] = (pairs[1:] == pairs[:-1]) & ~(directed[1:] & directed[:-1])
+    return edges.take(order[~is_spare]).best(cut.most)

@@ -7,11 +7,17 @@ import numpy as np
 
 from genewire.association.ranks import spearman_signs
 from genewire.compute.tiles import spans
-from genewire.inference.default.profiles import even_weights, filled, unit
+from genewire.inference.default.regression import even_weights, filled, unit
 from genewire.inference.edges import Edges
-from genewire.inference.orientations import candidates, finish, room_for_both
 from genewire.inference.problem import Problem
-from genewire.inference.selection import Scored, choose_cut, select
+from genewire.inference.selection import (
+    Scored,
+    candidates,
+    choose_cut,
+    finish,
+    room_for_both,
+    select,
+)
 from genewire.model.arrays import Floats, Ints, Singles
 from genewire.model.errors import GenewireError
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from genewire.interpret.linear_model import f_test
+from genewire.interpret.statistics import f_test
 from genewire.interpret.terms import Term
 from genewire.model.arrays import Ints
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
-from genewire.prepare.structure import Components
+from genewire.preparation.structure import Components
 
 _DOMINANT_SHARE, _DOMINANT_OVER_NOISE = 0.3, 1.5
 _LIKE_NOISE = 1.1

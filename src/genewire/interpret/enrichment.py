@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from genewire.interpret.fdr import benjamini_hochberg
+from genewire.interpret.statistics import benjamini_hochberg
 from genewire.model.arrays import Floats, Ints
 
 _LISTED_P = 0.05

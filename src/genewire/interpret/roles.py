@@ -14,7 +14,7 @@ import pandas as pd
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
-from genewire.prepare.columns import (
+from genewire.preparation.columns import (
     columns_named,
     ends_in_id,
     is_called,

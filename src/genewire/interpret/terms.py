@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from genewire.interpret.linear_model import Model
+from genewire.interpret.statistics import Model
 from genewire.model.arrays import Floats, Mask
 from genewire.model.errors import GenewireError
-from genewire.prepare.columns import as_levels, coded, columns_named, is_categorical
+from genewire.preparation.columns import as_levels, coded, columns_named, is_categorical
 
 _RANDOM_INTERCEPT = re.compile(r"\+?\s*\(\s*1\s*\|\s*`?([^()|`]+?)`?\s*\)")
 _MOST_LEVELS_SHOWN = 30

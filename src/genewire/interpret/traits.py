@@ -6,21 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from genewire.association.gaps import CONSTANT_SHARE, MIN_SHARED_SAMPLES, unit_rows
+from genewire.association.missing import CONSTANT_SHARE, MIN_SHARED_SAMPLES, unit_rows
 from genewire.compute.engine import Engine
 from genewire.compute.tiles import spans
-from genewire.interpret.fdr import benjamini_hochberg
-from genewire.interpret.linear_model import Outcome, f_test
 from genewire.interpret.options import InterpretOptions
 from genewire.interpret.roles import find_subject, find_traits
+from genewire.interpret.statistics import Outcome, benjamini_hochberg, f_test
 from genewire.interpret.terms import Term, formula_terms, split_formula, trait_terms
 from genewire.model.arrays import Floats, Ints
 from genewire.model.errors import GenewireError
 from genewire.model.expression import Expression
 from genewire.model.record import Journal
 from genewire.model.wording import a_few
-from genewire.prepare.adjustment import covariate_design
-from genewire.prepare.columns import columns_named
+from genewire.preparation.adjustment import covariate_design
+from genewire.preparation.columns import columns_named
 
 _COLUMNS = ["module", "trait", "kind", "n", "cor", "f", "df1", "df2", "p"]
 _VALUES_PER_TASK = 2**20

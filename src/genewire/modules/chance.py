@@ -10,13 +10,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from genewire.association.gaps import unit_rows
+from genewire.association.missing import unit_rows
 from genewire.association.ranks import centred_ranks, levels_of
 from genewire.model.arrays import Floats, Ints, Mask, Singles
+from genewire.model.labels import members_by_module, number_by_size
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
 from genewire.modules.eigengenes import Eigengenes
-from genewire.modules.labels import members_by_module, number_by_size
 
 _FEWEST_SHUFFLES, _FEWEST_SHUFFLED_GENES = 4, 5000
 

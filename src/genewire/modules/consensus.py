@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from genewire.model.arrays import Floats, Ints, Singles
+from genewire.model.labels import members_by_module, number_by_size
 from genewire.modules.eigengenes import Eigengenes
-from genewire.modules.labels import members_by_module, number_by_size
 from genewire.modules.options import ModuleOptions
 from genewire.modules.refinement import merge_close_modules, prune, reassign
 

@@ -11,17 +11,17 @@ from genewire.compute.engine import Engine
 from genewire.compute.stored import Stored
 from genewire.compute.tiles import TiledMatrix
 from genewire.model.arrays import Floats, Ints
+from genewire.model.labels import members_by_module, number_by_size
 from genewire.model.wording import counted
 from genewire.modules.eigengenes import Eigengenes
-from genewire.modules.labels import members_by_module, number_by_size
 from genewire.modules.linkage import average_linkage
 from genewire.modules.options import CutOptions, ModuleOptions
 from genewire.modules.refinement import merge_close_modules, prune, reassign
 from genewire.modules.tree_cut import dynamic_cut, fixed_cut
 from genewire.topology.adjacency import Adjacency
+from genewire.topology.matrix_square import require_for_square, square_nbytes
 from genewire.topology.options import OverlapOptions
-from genewire.topology.overlap import topological_overlap
-from genewire.topology.paths import require_for_square, square_nbytes
+from genewire.topology.tom import topological_overlap
 
 
 def require_for_modules(genes: int, engine: Engine) -> None:

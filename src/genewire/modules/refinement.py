@@ -5,10 +5,10 @@ from typing import Protocol
 
 import numpy as np
 
+from genewire.compute.stored import Triangle
 from genewire.compute.tiles import Tile
-from genewire.compute.triangle import Triangle
 from genewire.model.arrays import Floats, Ints, Singles
-from genewire.modules.labels import members_by_module
+from genewire.model.labels import members_by_module
 from genewire.modules.linkage import average_linkage
 from genewire.modules.options import RefineOptions
 

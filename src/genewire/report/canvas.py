@@ -5,16 +5,20 @@ Nothing here goes through pyplot or leaves Matplotlib's settings changed.
 
 import inspect
 import io
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
+from pathlib import Path
 from typing import Any, Concatenate, Literal, ParamSpec, Protocol, TypeVar, cast
 
+import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from genewire.model.errors import GenewireError
 from genewire.model.results.base import Result
-from genewire.report.colors import FAINT, INK, MUTED
+from genewire.report.marks import FAINT, INK, MUTED
 
 Keywords = ParamSpec("Keywords")
 Kind = TypeVar("Kind", bound=Result)
@@ -28,6 +32,11 @@ WIDE: Inches = (9.0, 3.4)
 Margins = Literal["usual", "fitted", "none"]
 _USUAL_MARGINS = (0.68, 0.5, 0.15, 0.2)
 """Inches to the left, below, to the right and above: room for numbers and an axis title."""
+
+FIGURES: dict[str, Callable[..., Figure]] = {}
+"""Every figure, by the name of its function. Importing `figures` fills it."""
+
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 
 
 class NothingToDrawError(GenewireError):
@@ -53,10 +62,6 @@ class Plot(Protocol[Kind_contra, Keywords]):
         *args: Keywords.args,
         **kwargs: Keywords.kwargs,
     ) -> Figure: ...
-
-
-FIGURES: dict[str, Callable[..., Figure]] = {}
-"""Every figure, by the name of its function. Importing `figures` fills it."""
 
 
 def figure(
@@ -127,3 +132,33 @@ def _style(ax: Axes) -> None:
     for axis in (ax.xaxis, ax.yaxis):
         axis.label.set(color=INK, size=9)
     ax.locator_params(nbins=5)
+
+
+@contextmanager
+def own_settings() -> Iterator[None]:
+    """Matplotlib's defaults, but for text, which stays text that can be searched and edited."""
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(
+            {
+                "svg.fonttype": "none",
+                "svg.hashsalt": "genewire",
+                "pdf.fonttype": 42,
+                "font.sans-serif": ["DejaVu Sans", "Verdana"],
+            }
+        )
+        yield
+
+
+def write_figure(draw: Callable[[], Figure], path: Path, dpi: int) -> None:
+    with own_settings():
+        path.write_bytes(encoded(draw(), path.suffix.lower().lstrip("."), dpi))
+
+
+def encoded(figure: Figure, kind: str, dpi: int) -> bytes:
+    buffer = io.BytesIO()
+    with warnings.catch_warnings():
+        if kind == "svg":  # the viewer finds the fonts
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+        figure.savefig(buffer, format=kind, dpi=dpi, metadata=_UNDATED[kind])
+    return buffer.getvalue()

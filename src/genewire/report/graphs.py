@@ -10,8 +10,7 @@ from matplotlib.collections import LineCollection
 from numpy.typing import NDArray
 
 from genewire.model.errors import GenewireError
-from genewire.report.colors import INK
-from genewire.report.text import literal, shortened
+from genewire.report.marks import INK, literal, shortened
 
 _STEPS = 120
 _REPULSION, _PULL_TO_CENTRE = 3, 0.25

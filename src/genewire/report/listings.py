@@ -8,8 +8,7 @@ import pandas as pd
 
 from genewire.model.results.edges import Network
 from genewire.model.results.modules import Modules
-from genewire.report.module_styles import ModuleStyle, module_styles
-from genewire.report.names import symbols
+from genewire.report.names import ModuleStyle, module_styles, symbols
 
 MOST_ROWS = 40_000
 """Keeps the page under 10 MB."""

@@ -13,11 +13,10 @@ from genewire.model.results.modules import Concepts
 from genewire.model.version import __version__
 from genewire.model.wording import counted
 from genewire.report import findings, listings, methods, names
-from genewire.report.canvas import NothingToDrawError
-from genewire.report.cards import module_cards
+from genewire.report.canvas import NothingToDrawError, encoded, own_settings
 from genewire.report.figures import FIGURES
-from genewire.report.module_styles import module_styles
-from genewire.report.saving import encoded, own_settings
+from genewire.report.findings import module_cards
+from genewire.report.names import module_styles
 
 _SECTIONS = {
     "findings": "Findings",

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from genewire.compute.tiles import Tile, inner_products
 from genewire.model.arrays import Floats, Ints, Singles
-from genewire.topology.overlap import overlap_of
+from genewire.topology.tom import overlap_of
 
 _Ends = NDArray[np.integer[Any]]
 

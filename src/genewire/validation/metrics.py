@@ -11,8 +11,7 @@ from typing import Self
 import numpy as np
 from scipy.special import digamma
 
-from genewire.model.arithmetic import ratio
-from genewire.model.arrays import Floats, Mask
+from genewire.model.arrays import Floats, Mask, ratio
 
 
 @dataclass(frozen=True, eq=False)

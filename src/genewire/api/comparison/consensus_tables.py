@@ -15,11 +15,9 @@ from genewire.api.job import Job
 from genewire.api.modules.options import DetectionOptions
 from genewire.association.options import MeasureOptions
 from genewire.compute.engine import Engine
-from genewire.compute.spilled import Spilled
-from genewire.compute.stored import Stored
-from genewire.compute.triangle import Triangle
-from genewire.io.expression import Source
+from genewire.compute.stored import Spilled, Stored, Triangle
 from genewire.model.arrays import Floats, Ints
+from genewire.model.labels import color_names, members_by_module
 from genewire.model.record import Decision, Journal, Observer
 from genewire.modules.chance import weed_out
 from genewire.modules.consensus import ConsensusEigengenes, refine_consensus
@@ -31,10 +29,9 @@ from genewire.modules.detection import (
     require_for_modules,
 )
 from genewire.modules.eigengenes import Eigengenes
-from genewire.modules.labels import color_names, members_by_module
-from genewire.modules.power import choose_power
-from genewire.topology.paths import panel_nbytes
-from genewire.topology.scale_free import scan_powers
+from genewire.reading.expression import Source
+from genewire.topology.matrix_square import panel_nbytes
+from genewire.topology.soft_threshold import choose_power, scan_powers
 
 
 class _OfTable(Observer):

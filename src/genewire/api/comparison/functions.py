@@ -13,11 +13,11 @@ from genewire.api.comparison.stability_tables import stability_tables
 from genewire.api.data import load_data
 from genewire.api.job import start
 from genewire.api.keywords import takes
-from genewire.io.expression import Source
-from genewire.io.manifest import MANIFEST_NAME, read_manifest
 from genewire.model.errors import GenewireError
 from genewire.model.results.comparison import Consensus, Preservation, Stability
 from genewire.model.results.modules import Modules
+from genewire.reading.expression import Source
+from genewire.store.manifest import MANIFEST_NAME, read_manifest
 
 
 @takes(CompareOptions)

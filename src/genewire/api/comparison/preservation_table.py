@@ -11,12 +11,12 @@ from genewire.api.comparison.reference import Reference
 from genewire.api.comparison.shared_genes import shared_genes
 from genewire.api.data import Data
 from genewire.api.job import Job
-from genewire.interpret.preservation import Network, preservation, preservation_nbytes
+from genewire.interpret.preservation_statistics import Side, preservation, preservation_nbytes
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
+from genewire.model.labels import members_by_module
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
-from genewire.modules.labels import members_by_module
 
 _EVIDENCE_ABOVE_Z = {"strong": 10, "moderate": 2, "none": -np.inf}
 _DOMINANT_SHARE = 0.5
@@ -36,7 +36,7 @@ def preservation_table(
     if options.power is not None:
         rule = replace(rule, power=options.power, threshold=None)
     old, new = (
-        Network.of(data.analysed.values[genes], groups, reference.measure, rule, job.engine)
+        Side.of(data.analysed.values[genes], groups, reference.measure, rule, job.engine)
         for data, genes in zip(tables, positions, strict=True)
     )
     needed = preservation_nbytes(groups, max(old.values.shape[1], new.values.shape[1]), job.engine)

@@ -15,17 +15,17 @@ from genewire.api.job import Job
 from genewire.api.modules.options import DetectionOptions
 from genewire.api.study.functions import example
 from genewire.association.catalogue import Measure
-from genewire.io.expression import Source
-from genewire.io.loading import load
-from genewire.io.manifest import checksum
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
+from genewire.model.labels import members_by_module
 from genewire.model.options import type_of
 from genewire.model.record import Journal
 from genewire.model.results.modules import Modules
 from genewire.model.wording import a_few, counted
 from genewire.modules.eigengenes import Eigengenes
-from genewire.modules.labels import members_by_module
+from genewire.reading.expression import Source
+from genewire.store.loading import load
+from genewire.store.manifest import checksum
 
 Found: TypeAlias = str | PathLike[str] | Modules
 

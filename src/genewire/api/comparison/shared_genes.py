@@ -9,7 +9,7 @@ from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
-from genewire.prepare.matching import match_genes
+from genewire.preparation.identifiers import match_genes
 
 _FEWEST = 10
 _AMPLE_SHARE = 0.5

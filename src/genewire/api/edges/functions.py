@@ -8,8 +8,8 @@ from genewire.api.edges.matrix_table import matrix_table
 from genewire.api.edges.options import AssociateOptions, InferOptions
 from genewire.api.job import start
 from genewire.api.keywords import takes
-from genewire.io.expression import Source
 from genewire.model.results.edges import Association, Network
+from genewire.reading.expression import Source
 
 
 @takes(AssociateOptions)

@@ -12,15 +12,13 @@ import pandas as pd
 from genewire.api.data import Data
 from genewire.api.edges.perturbations import find_perturbed
 from genewire.inference.options import EdgeOptions
-from genewire.io.gene_lists import read_gene_columns
-from genewire.io.gene_names import ways_of_naming
-from genewire.io.neighbourhoods import read_neighbourhoods
-from genewire.io.perturbations import read_perturbations
 from genewire.model.arrays import Ints, Mask
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
-from genewire.prepare.matching import match_genes
+from genewire.preparation.identifiers import match_genes
+from genewire.reading.gene_lists import read_gene_columns, read_neighbourhoods, read_perturbations
+from genewire.reading.gene_names import ways_of_naming
 
 
 class ListedGenes:

@@ -6,15 +6,17 @@ import numpy as np
 import pandas as pd
 
 from genewire.api.data import Data
-from genewire.io.perturbations import Perturbations
-from genewire.io.vocabulary import Words
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
-from genewire.prepare.matching import match_genes, match_samples
+from genewire.preparation.identifiers import match_genes, match_samples
+from genewire.reading.gene_lists import Perturbations
+from genewire.reading.vocabulary import ColumnNames
 
-_CONTROL = Words(r"|none|wt|wildtype|control|ctrl|mock|untreated|nontargeting|ntc?|scrambled?")
+_CONTROL = ColumnNames(
+    r"|none|wt|wildtype|control|ctrl|mock|untreated|nontargeting|ntc?|scrambled?"
+)
 _BETWEEN_GENES = re.compile(r"\s*[;,+|]\s*")
 
 

@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 
 from genewire.api.data import Data
-from genewire.association.gaps import unit_rows
+from genewire.association.missing import unit_rows
 from genewire.association.options import TimeOptions
 from genewire.association.timeline import END, Profiles, Timeline
 from genewire.compute.tiles import inner_products
-from genewire.io.vocabulary import Words
 from genewire.model.arrays import Floats, Ints
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
+from genewire.reading.vocabulary import ColumnNames
 
-_TIME = Words(r"time(point)?s?(mins?|minutes|h|hrs?|hours|d|days)?")
-_SERIES = Words(r"(time)?series(id)?|trajectory(id)?|timecourse")
+_TIME = ColumnNames(r"time(point)?s?(mins?|minutes|h|hrs?|hours|d|days)?")
+_SERIES = ColumnNames(r"(time)?series(id)?|trajectory(id)?|timecourse")
 _NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:\.\d+)?")
 
 _SHORTEST_GUESSED_SERIES = 3
@@ -79,7 +79,9 @@ def _order_matters(values: Floats, timeline: Timeline) -> bool:
     return bool((foresight(np.arange(samples)) > bounds).any())
 
 
-def _column(name: str | None, usual: Words, flag: str, traits: pd.DataFrame) -> pd.Series | None:
+def _column(
+    name: str | None, usual: ColumnNames, flag: str, traits: pd.DataFrame
+) -> pd.Series | None:
     if name == "none":
         return None
     if name is None:

@@ -11,15 +11,14 @@ import pandas as pd
 
 from genewire.api.exporting.options import ExportOptions
 from genewire.api.keywords import takes
-from genewire.io.destination import save_files
-from genewire.io.exports.files import FORMATS, files_in
-from genewire.io.exports.graph import Graph
-from genewire.io.exports.layouts import TABLES
-from genewire.io.exports.objects import adjacency, annotated, networkx_graph
-from genewire.io.loading import files_of, load
+from genewire.exports.files import FORMATS, TABLES, files_in
+from genewire.exports.network import ExportedNetwork
+from genewire.exports.objects import adjacency, annotated, networkx_graph
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.results.base import Result
+from genewire.store.destination import save_files
+from genewire.store.loading import files_of, load
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -45,7 +44,7 @@ def export(result: Saved | None, options: ExportOptions) -> Exported:
     form = options.to or _format_of(options.output)
     path = _output(result, form, options.output)
     loaded = _loaded(result)
-    graph = Graph.of(loaded, Journal(None if form == "gmt" else options.observer))
+    graph = ExportedNetwork.of(loaded, Journal(None if form == "gmt" else options.observer))
     if options.module is not None:
         graph = graph.within(str(options.module))
     files = files_in(form, path, graph.best(options.top), loaded)
@@ -86,8 +85,8 @@ def _loaded(result: Saved) -> Result:
     return result if isinstance(result, Result) else load(result)
 
 
-def _graph(result: Saved) -> Graph:
-    return Graph.of(_loaded(result), Journal())
+def _graph(result: Saved) -> ExportedNetwork:
+    return ExportedNetwork.of(_loaded(result), Journal())
 
 
 def _format_of(output: Path | str | None) -> str:

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from genewire.api.figures.options import FigureKeywords, FigureOptions
 from genewire.api.keywords import takes
-from genewire.io.cells import is_number, parse_number
-from genewire.io.destination import save_files
-from genewire.io.loading import files_of, load
 from genewire.model.errors import GenewireError
 from genewire.model.options import flag
 from genewire.model.results.base import Result
+from genewire.reading.cells import is_number, parse_number
+from genewire.store.destination import save_files
+from genewire.store.loading import files_of, load
 
 _FORMATS = (".svg", ".pdf", ".png")
 
@@ -67,7 +67,7 @@ def save_figure(result: "Result | str | PathLike[str] | None", options: FigureOp
 def _writer(
     plot: Callable[..., Any], result: Result, path: Path, options: FigureOptions
 ) -> Callable[[Path], None]:
-    from genewire.report.saving import write_figure
+    from genewire.report.canvas import write_figure
 
     if path.suffix.lower() not in _FORMATS:
         raise GenewireError(f"{path}: a figure is saved as {', '.join(_FORMATS)}. Use one of them.")

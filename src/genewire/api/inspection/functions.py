@@ -10,8 +10,8 @@ from genewire.api.inspection.options import InspectOptions
 from genewire.api.job import start
 from genewire.api.keywords import takes
 from genewire.api.modules.steps import plan_modules
-from genewire.io.expression import Source
 from genewire.model.results.inspection import Inspection
+from genewire.reading.expression import Source
 
 _PREVIEW = 4
 

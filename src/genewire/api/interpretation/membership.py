@@ -10,14 +10,13 @@ import pandas as pd
 
 from genewire.interpret.enrichment import Catalogue
 from genewire.interpret.options import InterpretOptions
-from genewire.io.gene_names import ways_of_naming
-from genewire.io.gene_sets import GeneSets, read_gene_sets
-from genewire.io.ontology import with_ancestors
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
-from genewire.prepare.matching import match_genes
+from genewire.preparation.identifiers import match_genes
+from genewire.reading.gene_names import ways_of_naming
+from genewire.reading.gene_sets import GeneSets, read_gene_sets, with_ancestors
 
 _FEW_MATCHED = 0.05
 

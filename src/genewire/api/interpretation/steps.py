@@ -16,10 +16,10 @@ from genewire.interpret.enrichment import Catalogue, enrichment
 from genewire.interpret.hubs import hub_table
 from genewire.interpret.options import InterpretOptions
 from genewire.interpret.traits import TraitPlan, gene_significance, module_traits, plan_traits
-from genewire.io.gene_names import symbols_in
 from genewire.model.errors import GenewireError
 from genewire.model.options import flag
-from genewire.prepare.structure import OUTLIER_SCORE, outlier_scores, principal_components
+from genewire.preparation.structure import OUTLIER_SCORE, outlier_scores, principal_components
+from genewire.reading.gene_names import symbols_in
 
 
 @dataclass(frozen=True)

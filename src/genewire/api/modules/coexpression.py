@@ -11,17 +11,15 @@ from genewire.api.job import Job
 from genewire.api.modules.graph import most_connected
 from genewire.api.modules.options import DetectionOptions
 from genewire.association.options import MeasureOptions
-from genewire.compute.checkpoints import Arrays, Parts
-from genewire.compute.digest import digest
+from genewire.compute.checkpoints import Arrays, Parts, digest
 from genewire.compute.engine import Engine
 from genewire.compute.stored import Stored
 from genewire.compute.tiles import TiledMatrix
 from genewire.model.arrays import Ints
 from genewire.modules.detection import measure_overlap, measure_pairs
-from genewire.modules.power import choose_power
 from genewire.topology.adjacency import Adjacency, connectivity
 from genewire.topology.options import OverlapOptions
-from genewire.topology.scale_free import scan_powers
+from genewire.topology.soft_threshold import choose_power, scan_powers
 
 
 class Coexpression:

@@ -10,13 +10,12 @@ from genewire.api.modules.graph import Graph
 from genewire.api.modules.options import DetectionOptions
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
+from genewire.model.labels import members_by_label
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
-from genewire.modules.labels import members_by_label
-from genewire.topology.concepts import NetworkConcepts, describe
+from genewire.topology.concepts import BYTES_PER_PAIR, NetworkConcepts, describe, describe_pairs
+from genewire.topology.matrix_square import require_for_square
 from genewire.topology.observations import observations, size_correlations
-from genewire.topology.pairs import BYTES_PER_PAIR, describe_pairs
-from genewire.topology.paths import require_for_square
 
 _Described = dict[Any, tuple[Ints, NetworkConcepts]]
 """By module: its genes and its concepts."""

@@ -29,9 +29,9 @@ from genewire.api.modules.steps import (
     plan_modules,
 )
 from genewire.api.networks import network_of
-from genewire.io.expression import Source
 from genewire.model.errors import GenewireError
 from genewire.model.results.modules import Concepts, Modules
+from genewire.reading.expression import Source
 
 
 @takes(FindModulesOptions)

@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from genewire.io.cells import is_number, parse_number
-from genewire.io.gene_lists import read_module_table
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.results.modules import Modules
 from genewire.model.wording import a_few, counted
-from genewire.prepare.matching import match_genes
+from genewire.preparation.identifiers import match_genes
+from genewire.reading.cells import is_number, parse_number
+from genewire.reading.gene_lists import read_module_table
 
 _UNASSIGNED = {"", "na", "nan", "<na>", "none", "grey", "gray", "unassigned"}
 

@@ -11,20 +11,19 @@ from numpy.typing import NDArray
 from genewire.api.modules.graph import most_connected
 from genewire.api.modules.options import GivenNetworkOptions
 from genewire.association.options import MeasureOptions
-from genewire.compute.checkpoints import Parts
-from genewire.compute.digest import digest
+from genewire.compute.checkpoints import Parts, digest
 from genewire.compute.engine import Engine
 from genewire.compute.stored import Stored
 from genewire.compute.tiles import TiledMatrix
-from genewire.io.networks import NetworkTable
-from genewire.io.options import ReadOptions
 from genewire.model.arrays import Floats, Ints
 from genewire.model.errors import GenewireError
 from genewire.model.options import flag
 from genewire.model.record import Journal
 from genewire.model.wording import a_few, counted
 from genewire.modules.options import RefineOptions
-from genewire.prepare.options import PrepareOptions
+from genewire.preparation.options import PrepareOptions
+from genewire.reading.networks import NetworkTable
+from genewire.reading.options import ReadOptions
 from genewire.topology.links import LinkOverlap, Links, symmetric_links
 
 _ENDS = ("source", "target")

@@ -17,12 +17,12 @@ from genewire.api.modules.steps import (
 from genewire.api.modules.tree_tables import load_earlier
 from genewire.api.study.regulator_table import regulator_table
 from genewire.inference.options import EdgeOptions
-from genewire.io.expression import Source
-from genewire.io.loading import saved_kind
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal, Record
 from genewire.model.results.modules import Modules
 from genewire.model.results.study import Study
+from genewire.reading.expression import Source
+from genewire.store.loading import saved_kind
 
 _EDGE_OPTIONS = {field.name for field in fields(EdgeOptions)}
 _EDGE_TOPICS = {

@@ -19,14 +19,14 @@ from genewire.api.modules.concept_tables import concept_tables, of_given
 from genewire.api.modules.graph import Graph
 from genewire.api.modules.options import DetectionOptions, TableModuleOptions
 from genewire.api.modules.tree_tables import Tree, load_earlier, tree_of
-from genewire.compute.digest import digest
+from genewire.compute.checkpoints import digest
 from genewire.compute.tiles import Tile
 from genewire.model.arrays import Floats, Ints
+from genewire.model.labels import color_names, members_by_label, members_by_module
 from genewire.model.results.modules import Modules
 from genewire.modules.chance import weed_out
 from genewire.modules.detection import refine, require_for_modules
 from genewire.modules.eigengenes import Eigengenes
-from genewire.modules.labels import color_names, members_by_label, members_by_module
 
 _HUBS = 12
 _LINKS_AMONG_HUBS = 30

@@ -10,18 +10,16 @@ import pandas as pd
 from genewire.api.job import Job
 from genewire.api.modules.graph import Graph
 from genewire.api.modules.options import DetectionOptions
-from genewire.compute.checkpoints import Arrays
-from genewire.compute.digest import digest
+from genewire.compute.checkpoints import Arrays, digest
 from genewire.compute.engine import Engine
 from genewire.compute.stored import Stored
-from genewire.io.loading import load
 from genewire.model.arrays import Ints
 from genewire.model.errors import GenewireError
 from genewire.model.results.modules import Modules
-from genewire.modules.layout import group_means, lay_out
-from genewire.modules.linkage import Dendrogram, average_linkage
+from genewire.modules.linkage import Dendrogram, average_linkage, group_means, lay_out
 from genewire.modules.options import DEEP_SPLITS, CutOptions
 from genewire.modules.tree_cut import dynamic_cuts, fixed_cut
+from genewire.store.loading import load
 
 _MAP_SIZE = 200
 

@@ -13,10 +13,10 @@ from genewire.api.modules.steps import module_fields, plan_modules
 from genewire.api.reading import read
 from genewire.api.study.options import RunOptions
 from genewire.api.study.regulator_table import regulator_table
-from genewire.io.expression import Source
 from genewire.model.errors import GenewireError
 from genewire.model.results.study import Study
-from genewire.validation.planted import Simulation, planted_modules
+from genewire.reading.expression import Source
+from genewire.validation.simulation import Simulation, planted_modules
 
 
 def example(seed: int = 0) -> Simulation:

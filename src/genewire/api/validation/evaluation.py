@@ -13,20 +13,18 @@ from genewire.api.interpretation.membership import match_sets
 from genewire.api.job import start
 from genewire.api.keywords import takes
 from genewire.api.networks import Edges, network_of
-from genewire.api.validation.networks import Genes
 from genewire.api.validation.options import EvaluateOptions
 from genewire.api.validation.truth import Truth, comparison_table, rank_against, truth_of
-from genewire.io.gene_lists import read_gene_list
-from genewire.io.gene_sets import GeneSets, read_gene_sets
-from genewire.io.networks import NetworkTable
 from genewire.model.arrays import Mask
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.results.validation import Evaluation
 from genewire.model.wording import a_few
+from genewire.reading.gene_lists import read_gene_list
+from genewire.reading.gene_sets import GeneSets, read_gene_sets
+from genewire.reading.networks import NetworkTable
 from genewire.topology.degree_fit import degree_frequencies, fit_power_law
-from genewire.validation.pairs import Pairs
-from genewire.validation.shared_sets import share_with_common_set
+from genewire.validation.pairs import Genes, PairSet, share_with_common_set
 
 _UNKNOWN_PROCESS = "GO:0008150"
 """The ontology's root, under which genes are listed whose process is not known."""
@@ -40,7 +38,7 @@ class Aligned(NamedTuple):
 
     genes: Genes
     own: Mask
-    edges: Pairs
+    edges: PairSet
     truth: Truth | None
     directed: bool
 
@@ -122,7 +120,7 @@ def _require_overlap(
 
 
 def _is_directed(
-    edges: Pairs, truth: Truth | None, options: EvaluateOptions, journal: Journal
+    edges: PairSet, truth: Truth | None, options: EvaluateOptions, journal: Journal
 ) -> bool:
     if options.directed is not None:
         return options.directed

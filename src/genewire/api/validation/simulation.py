@@ -9,10 +9,10 @@ from genewire.api.validation.options import SimulateOptions
 from genewire.model.errors import GenewireError
 from genewire.model.results.validation import SimulatedData
 from genewire.model.wording import counted
-from genewire.validation.core_periphery import core_periphery
-from genewire.validation.planted import (
+from genewire.validation.simulation import (
     REGULATORS_PER_MODULE,
     Simulation,
+    core_periphery,
     falling_sizes,
     planted_modules,
 )

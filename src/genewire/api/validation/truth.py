@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from genewire.api.validation.networks import Genes
-from genewire.io.networks import NetworkTable
 from genewire.model.arrays import Mask
 from genewire.model.errors import GenewireError
 from genewire.model.record import Journal
 from genewire.model.wording import counted
+from genewire.reading.networks import NetworkTable
 from genewire.validation.metrics import Ranking
-from genewire.validation.pairs import Block, Pairs
+from genewire.validation.pairs import Block, Genes, PairSet
 
 _OUTCOMES = ["true_positive", "false_positive", "unscored", "false_negative"]
 
@@ -21,8 +20,8 @@ _OUTCOMES = ["true_positive", "false_positive", "unscored", "false_negative"]
 class Truth:
     """The true edges and the pairs that are scored, in words too."""
 
-    edges: Pairs
-    scored: Pairs | Block
+    edges: PairSet
+    scored: PairSet | Block
     wording: str
     source: str
 
@@ -37,7 +36,7 @@ def truth_of(table: NetworkTable, genes: Genes, rule: str) -> Truth:
     """A list of 0s and 1s, as DREAM's, or a matrix says which pairs were examined."""
     listed = genes.pairs(table.edges)
     edges = listed[listed.weights > 0]
-    edges = Pairs(edges.size, edges.keys, np.ones(len(edges)))
+    edges = PairSet(edges.size, edges.keys, np.ones(len(edges)))
     lists_false_pairs = len(edges) < len(listed) and np.isin(listed.weights, (0, 1)).all()
     rows, columns = (
         genes.mask(table.genes if names is None else names) for names in (table.rows, table.columns)
@@ -47,7 +46,7 @@ def truth_of(table: NetworkTable, genes: Genes, rule: str) -> Truth:
     elif rule == "auto":
         rule = "listed" if lists_false_pairs else "all"
 
-    scored: Pairs | Block
+    scored: PairSet | Block
     if rule == "all":
         every = np.ones(edges.size, bool)
         scored, wording = Block(every, every), "of all the genes named"
@@ -62,7 +61,7 @@ def truth_of(table: NetworkTable, genes: Genes, rule: str) -> Truth:
     return Truth(edges, scored, wording, table.source)
 
 
-def rank_against(edges: Pairs, truth: Truth, journal: Journal) -> Ranking:
+def rank_against(edges: PairSet, truth: Truth, journal: Journal) -> Ranking:
     if not len(truth.edges):
         raise GenewireError(
             f"{truth.source}: there is no true edge to find. Give the network first and the truth "
@@ -79,7 +78,7 @@ def rank_against(edges: Pairs, truth: Truth, journal: Journal) -> Ranking:
     )
 
 
-def comparison_table(edges: Pairs, truth: Truth, genes: Genes) -> pd.DataFrame:
+def comparison_table(edges: PairSet, truth: Truth, genes: Genes) -> pd.DataFrame:
     order, missed = edges.ranks(), truth.edges[~edges.holds(truth.edges)]
     outcomes = np.select([truth.edges.holds(edges), truth.scored.holds(edges)], [0, 1], 2)
     parts = [genes.table(edges[order]), genes.table(missed).assign(weight=np.nan)]

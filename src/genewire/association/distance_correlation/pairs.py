@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genewire.association.gaps import CONSTANT_SHARE, MIN_SHARED_SAMPLES, nonzero
+from genewire.association.missing import CONSTANT_SHARE, MIN_SHARED_SAMPLES
 from genewire.compute.jit import kernel, summing_kernel
-from genewire.model.arrays import Floats, Mask, Singles
+from genewire.model.arrays import Floats, Mask, Singles, nonzero
 
 Order = NDArray[np.uint32]
 

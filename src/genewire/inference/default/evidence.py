@@ -7,24 +7,22 @@ import numpy as np
 
 from genewire.association.timeline import Steps
 from genewire.compute.engine import Engine
-from genewire.inference.default.knockouts import Knockouts
-from genewire.inference.default.profiles import (
+from genewire.inference.default.regression import (
+    NO_REGULATOR,
+    Ridge,
     batch_size,
     batches,
+    choose_penalty,
     even_weights,
     filled,
     response_curves,
+    squared_correlations,
     unit,
 )
-from genewire.inference.default.ridge import (
-    NO_REGULATOR,
-    Ridge,
-    choose_penalty,
-    squared_correlations,
-)
-from genewire.inference.default.samples import Samples, survey_samples
+from genewire.inference.default.samples import Knockouts, Samples, survey_samples
 from genewire.inference.problem import Problem
-from genewire.model.arrays import Floats, Ints, Singles
+from genewire.inference.selection import Scored
+from genewire.model.arrays import Floats, Ints, Mask, Singles
 from genewire.model.wording import counted
 
 _CURVES = 3
@@ -37,6 +35,9 @@ _STEP_WEIGHT = 2
 
 _NOISE_LENGTH = 10
 """About the strongest evidence that noise gives a target. It keeps noise from being scaled up."""
+
+_CLEAR = 2**2
+"""The squared z-score from which a response or a lead in time counts."""
 
 
 class Strengths(NamedTuple):
@@ -182,3 +183,24 @@ def _require_memory(regulators: int, samples: int, regressions: int, engine: Eng
     nbytes = regressions * Ridge.nbytes(_CURVES * regulators, samples) + engine.threads * per_task
     purpose = f"Regressing on {counted(regulators, 'possible regulator')} in {samples:,} samples"
     engine.require(nbytes, purpose)
+
+
+def describe_chosen(evidence: Evidence, entries: Scored, engine: Engine) -> tuple[Singles, Mask]:
+    """Each entry's plain evidence, and whether perturbation or time shows its direction.
+
+    The entries must come batch by batch, as `select` leaves them.
+    """
+    parts = evidence.batches()
+    ends = np.searchsorted(entries.cols, [batch.stop for batch in parts[:-1]])
+    items = zip(parts, np.split(entries.rows, ends), np.split(entries.cols, ends), strict=True)
+    plain, leads = zip(
+        *(found for _, found in engine.map(_describe_chosen, evidence, items)), strict=True
+    )
+    return np.concatenate(plain), np.concatenate(leads)
+
+
+def _describe_chosen(evidence: Evidence, item: tuple[slice, Ints, Ints]) -> tuple[Singles, Mask]:
+    batch, regulators, targets = item
+    cells = regulators, targets - batch.start
+    rows, own = evidence.targets(batch), evidence.places[batch]
+    return evidence.plain(rows, own)[cells], evidence.precedence(rows, own)[cells] >= _CLEAR

@@ -1,14 +1,14 @@
-"""What the method learns about the samples before it looks at any pair of genes."""
+"""What the method learns about the samples: their weights, and what was perturbed in them."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from genewire.association.gaps import nonzero
 from genewire.compute.engine import Engine
 from genewire.compute.tiles import inner_products
-from genewire.inference.default.profiles import batches, even_weights, filled, unit
-from genewire.model.arrays import Floats, Ints, Singles
+from genewire.inference.default.regression import batches, even_weights, filled, unit
+from genewire.model.arrays import Floats, Ints, Singles, nonzero
 
 LANDMARKS = 512
 """Each sample is compared with at most this many others, so that time grows linearly."""
@@ -22,6 +22,9 @@ _OUTLIER = 3
 
 _BEYOND_CHANCE = 5
 """Standard errors."""
+
+_SCREEN = 10
+"""With this many genes perturbed, their samples are one another's controls."""
 
 
 class Samples(NamedTuple):
@@ -91,3 +94,33 @@ def _coincide(by_sample: Ints, by_gene: Ints) -> bool:
     observed = (by_sample * (by_sample - 1)).sum() / 2
     expected = (by_gene.sum() ** 2 - (by_gene**2).sum()) / (2 * len(by_sample))
     return bool(observed > expected + _BEYOND_CHANCE * np.sqrt(expected + 1))
+
+
+@dataclass(frozen=True)
+class Knockouts:
+    """Gene ``genes[k]`` was perturbed in ``samples[k]``; the pairs are sorted by gene."""
+
+    genes: Ints
+    samples: Ints
+    controls: Ints
+
+    @classmethod
+    def of(cls, genes: Ints, samples: Ints, all_samples: int) -> Self:
+        genes, samples = np.unique([genes, samples], axis=1)
+        is_screen = min(len(np.unique(genes)), len(np.unique(samples))) >= _SCREEN
+        return cls(genes, samples, np.unique(samples) if is_screen else np.arange(all_samples))
+
+    def undo(self, rows: Floats, batch: slice) -> None:
+        """Give each gene its median where it was itself perturbed: no regulator did that."""
+        within = slice(*np.searchsorted(self.genes, [batch.start, batch.stop]))
+        perturbed, which = np.unique(self.genes[within] - batch.start, return_inverse=True)
+        rows[perturbed[which], self.samples[within]] = np.median(rows[perturbed], axis=1)[which]
+
+    def responses(self, rows: Floats) -> tuple[Ints, Singles]:
+        """The perturbed genes, and perturbed genes × rows: the squared z-score of each shift."""
+        controls = rows[:, self.controls]
+        shifts = rows[:, self.samples] - np.median(controls, axis=1, keepdims=True)
+        genes, starts, replicates = np.unique(self.genes, return_index=True, return_counts=True)
+        variances = np.where(np.ptp(controls, axis=1) > 0, controls.var(axis=1), 0)
+        squares = np.add.reduceat(shifts, starts, axis=1).T ** 2 / replicates[:, None]
+        return genes, (squares / nonzero(variances)).astype(np.float32)

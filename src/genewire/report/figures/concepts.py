@@ -7,9 +7,8 @@ from matplotlib.axes import Axes
 from genewire.model.errors import GenewireError
 from genewire.model.results.modules import Concepts
 from genewire.report.canvas import SQUARE, NothingToDrawError, figure
-from genewire.report.colors import INK, MUTED, RED
-from genewire.report.marks import color_scale, dots, note
-from genewire.report.module_styles import find_module, module_colors
+from genewire.report.marks import INK, MUTED, RED, color_scale, dots, note
+from genewire.report.names import find_module, module_colors
 
 _OF_MODULES = ("density", "centralization", "heterogeneity")
 _OF_GENES = ("clustering", "connectivity")

@@ -8,7 +8,7 @@ from genewire.model.errors import GenewireError
 from genewire.model.results.validation import Evaluation
 from genewire.report import graphs
 from genewire.report.canvas import NothingToDrawError, figure
-from genewire.report.colors import BLUE, FAINT, MUTED, ORANGE
+from genewire.report.marks import BLUE, FAINT, MUTED, ORANGE
 
 _OUTCOMES = {
     "true_positive": ("Found", BLUE, "solid"),

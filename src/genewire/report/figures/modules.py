@@ -9,11 +9,8 @@ from numpy.typing import NDArray
 from genewire.model.results.modules import Modules
 from genewire.report import graphs
 from genewire.report.canvas import WIDE, Inches, NothingToDrawError, figure
-from genewire.report.colors import BLUE, INK, MUTED, RED
-from genewire.report.marks import MOST_VECTOR_MARKS, color_scale
-from genewire.report.module_styles import find_module, module_colors, module_styles
-from genewire.report.names import symbols
-from genewire.report.text import name_ticks
+from genewire.report.marks import BLUE, INK, MOST_VECTOR_MARKS, MUTED, RED, color_scale, name_ticks
+from genewire.report.names import find_module, module_colors, module_styles, symbols
 
 _MOST_NAMED_SAMPLES, _MOST_UNSCALED_SAMPLES, _MOST_EIGENGENES = 50, 1000, 100
 

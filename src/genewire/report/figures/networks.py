@@ -12,10 +12,8 @@ from genewire.model.results.edges import Association, Network
 from genewire.model.results.modules import Modules
 from genewire.report import graphs
 from genewire.report.canvas import NothingToDrawError, figure
-from genewire.report.colors import BLUE, FAINT, MUTED, RED
-from genewire.report.marks import dots, note
-from genewire.report.module_styles import module_colors
-from genewire.report.names import symbols
+from genewire.report.marks import BLUE, FAINT, MUTED, RED, dots, note
+from genewire.report.names import module_colors, symbols
 from genewire.topology.degree_fit import degree_frequencies, fit_power_law
 
 _ROWS_AT_ONCE = 256

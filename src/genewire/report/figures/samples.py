@@ -7,10 +7,20 @@ from matplotlib.axes import Axes
 from genewire.model.results.interpretation import SIGNIFICANT, Interpretation
 from genewire.model.results.modules import Concepts
 from genewire.report.canvas import Inches, NothingToDrawError, figure
-from genewire.report.colors import BLUE, FAINT, INK, MUTED, ORANGE, RED
-from genewire.report.marks import color_scale, dots
-from genewire.report.module_styles import module_styles
-from genewire.report.text import literal, name_ticks, shortened
+from genewire.report.marks import (
+    BLUE,
+    FAINT,
+    INK,
+    MUTED,
+    ORANGE,
+    RED,
+    color_scale,
+    dots,
+    literal,
+    name_ticks,
+    shortened,
+)
+from genewire.report.names import module_styles
 
 _LEVEL_COLORS = (BLUE, ORANGE, "#2a9d78", "#c56fa8", "#7cc4ea", INK)
 _MOST_NAMED_OUTLIERS = 5

@@ -1,0 +1,1 @@
+"""From the expression matrix as it was read to the values that are analysed."""

@@ -1,0 +1,1 @@
+"""Expression matrices and side files, as users have them."""

@@ -1,0 +1,1 @@
+"""The formats of expression matrix that are more than delimited text."""

@@ -1,0 +1,1 @@
+"""Results on disk: saved whole or not at all, and loaded back."""

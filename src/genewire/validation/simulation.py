@@ -1,0 +1,155 @@
+"""Simulated expression with a known answer: planted modules, or a scale-free network over time.
+
+The second follows Chen, Larsen, Almasri and Dai (2008).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from genewire.model.arrays import Floats, Ints, Mask
+
+REGULATORS_PER_MODULE = 3
+_REGULATOR_COHERENCE = 0.95
+_TARGET_CORRELATIONS = (0.55, 0.9)
+_REPRESSED_SHARE = 0.2
+
+_CORE_DENSITY = 0.5
+_LINKS_PER_NEWCOMER = 1.75
+_TOWARDS_NEWCOMER = 0.8
+_STRENGTHS = (0.05, 0.1, 0.15, 0.2)
+_FLOOR, _RESTING, _CEILING = 0, 50, 100
+_NOISE = 10
+_STEPS_PER_SAMPLE = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    """Simulated data and the truth behind it.
+
+    Attributes
+    ----------
+    expression
+        Genes × samples, on a log-like scale.
+    regulators
+        The genes that drive others.
+    modules
+        Each gene's planted module; 0 for noise.
+    edges
+        The true source, target and sign of each regulation.
+    """
+
+    expression: pd.DataFrame
+    regulators: tuple[str, ...]
+    modules: pd.Series
+    edges: pd.DataFrame
+
+
+def planted_modules(
+    module_sizes: Sequence[int] = (150, 110, 80, 60, 40),
+    noise_genes: int = 160,
+    samples: int = 80,
+    seed: int = 0,
+) -> Simulation:
+    """A module's regulators follow one hidden signal, and each other gene follows one of them."""
+    random = np.random.default_rng(seed)
+    modules = np.repeat([*range(1, len(module_sizes) + 1), 0], [*module_sizes, noise_genes])
+    n = len(modules)
+    module_start = np.concatenate([[n], np.cumsum([0, *module_sizes])])[modules]
+    is_regulator = (modules > 0) & (np.arange(n) - module_start < REGULATORS_PER_MODULE)
+    targets = np.flatnonzero((modules > 0) & ~is_regulator)
+    sources = module_start[targets] + random.integers(REGULATORS_PER_MODULE, size=len(targets))
+    signs = np.where(random.random(len(targets)) < _REPRESSED_SHARE, -1, 1)
+    effects = (signs * random.uniform(*_TARGET_CORRELATIONS, len(targets)))[:, None]
+
+    values = random.standard_normal((n, samples))
+    signals = random.standard_normal((len(module_sizes), samples))[modules[is_regulator] - 1]
+    values[is_regulator] *= np.sqrt(1 - _REGULATOR_COHERENCE**2)
+    values[is_regulator] += _REGULATOR_COHERENCE * signals
+    values[targets] = effects * values[sources] + np.sqrt(1 - effects**2) * values[targets]
+    values += random.uniform(5, 12, (n, 1))
+
+    genes = shuffled_names(is_regulator, random)
+    columns = [f"sample{number}" for number in range(1, samples + 1)]
+    return Simulation(
+        expression=pd.DataFrame(values, genes, columns).sort_index(),
+        regulators=tuple(sorted(genes[is_regulator])),
+        modules=pd.Series(modules, genes, name="module").sort_index(),
+        edges=pd.DataFrame({"source": genes[sources], "target": genes[targets], "sign": signs}),
+    )
+
+
+def shuffled_names(is_regulator: Mask, random: np.random.Generator) -> "pd.Index[str]":
+    """Numbered at random, so that no tie rule can read the truth from the names."""
+    numbers = np.char.zfill((random.permutation(len(is_regulator)) + 1).astype(str), 4)
+    return pd.Index(np.char.add(np.where(is_regulator, "TF", "G"), numbers), name="gene")
+
+
+def falling_sizes(genes: int, modules: int) -> list[int]:
+    """Sizes that fall evenly to a third of the largest, and leave a quarter of the genes out."""
+    shares = np.linspace(3, 1, modules)
+    return [int(size) for size in 0.75 * genes * shares / shares.sum()]
+
+
+class Wiring(NamedTuple):
+    """Signed effects among `size` genes, of which the first `core` are the core."""
+
+    size: int
+    core: int
+    sources: Ints
+    targets: Ints
+    effects: Floats
+
+
+def core_periphery(
+    genes: int = 100, core: int = 10, samples: int = 25, seed: int = 0
+) -> Simulation:
+    """One network and one time series from it. The core genes are the regulators."""
+    random = np.random.default_rng(seed)
+    wiring = grow_network(genes, core, random)
+    is_core = np.arange(genes) < core
+    names = shuffled_names(is_core, random)
+    columns = [f"time{number}" for number in range(1, samples + 1)]
+    edges = {"source": names[wiring.sources], "target": names[wiring.targets]}
+    return Simulation(
+        expression=pd.DataFrame(time_series(wiring, samples, random), names, columns).sort_index(),
+        regulators=tuple(sorted(names[is_core])),
+        modules=pd.Series(0, names, name="module").sort_index(),
+        edges=pd.DataFrame({**edges, "sign": np.sign(wiring.effects).astype(int)}),
+    )
+
+
+def grow_network(size: int, core: int, random: np.random.Generator) -> Wiring:
+    """A random core; each further gene then joins earlier ones in proportion to their degree."""
+    pairs = np.transpose(np.triu_indices(core, 1))
+    pairs = pairs[random.random(len(pairs)) < _CORE_DENSITY]
+    # A gene is listed once for each of its edges, so a uniform draw prefers the well connected.
+    ends: list[int] = pairs.ravel().tolist()
+    for newcomer, links in enumerate(random.poisson(_LINKS_PER_NEWCOMER, size - core), core):
+        candidates = ends or range(core)
+        for earlier in sorted(
+            {candidates[at] for at in random.integers(len(candidates), size=links)}
+        ):
+            ends += (earlier, newcomer)
+    older, newer = np.array(ends, np.int64).reshape(-1, 2).T
+    forward = random.random(len(older)) < np.where(newer < core, 0.5, _TOWARDS_NEWCOMER)
+    effects = random.choice(_STRENGTHS, len(older)) * random.choice((-1, 1), len(older))
+    sources, targets = np.where(forward, (older, newer), (newer, older))
+    return Wiring(size, core, sources, targets, effects)
+
+
+def time_series(wiring: Wiring, samples: int, random: np.random.Generator) -> Floats:
+    """Genes × samples of Y(t + 1) = Y(t) + A (Y(t) − 50) + noise, kept within 0 to 100."""
+    levels = random.uniform(_FLOOR, _CEILING, wiring.size)
+    recorded = np.empty((wiring.size, samples))
+    for sample in range(samples):
+        for _ in range(_STEPS_PER_SAMPLE):
+            pushes = wiring.effects * (levels[wiring.sources] - _RESTING)
+            levels += np.bincount(wiring.targets, pushes, wiring.size)
+            levels += random.uniform(-_NOISE, _NOISE, wiring.size)
+            levels.clip(_FLOOR, _CEILING, out=levels)
+        recorded[:, sample] = levels
+    return recorded
