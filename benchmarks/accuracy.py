@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 
 import genewire as gw
-from accuracy_sets import Case, held_out_sets, subtilis, tuning_sets
+from accuracy_sets import Case, held_out_sets, score_pairs, subtilis, tuning_sets
 from genewire.inference.default import evidence, network, regression, samples
-from genewire.validation.metrics import score_pairs
 from measuring import describe_machine
 
 Sets = Iterable[tuple[str, list[Case]]]

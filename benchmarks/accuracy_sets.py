@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from genewire.validation.metrics import Ranking
 from measuring import DATA
 
 
@@ -160,3 +161,9 @@ def _spellman() -> Case:
     name = "spellman/RegulationTwoColumnTable_Documented_2013927.tsv.gz"
     truth = _read(name, sep=";", names=["source", "target"]).map(lambda x: orf_of.get(x, x))
     return Case(table, truth, list(table.index.intersection(truth["source"])))
+
+
+def score_pairs(weights: np.ndarray, is_true: np.ndarray) -> dict[str, float]:
+    """The metrics when every scored pair is given. Those of weight 0 count as not listed."""
+    listed = weights != 0
+    return Ranking.of(weights[listed], is_true[listed], int(is_true.sum()), is_true.size).metrics()

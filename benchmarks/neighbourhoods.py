@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 import genewire as gw
-from accuracy_sets import Case, held_out_sets, tuning_sets
-from genewire.validation.metrics import score_pairs
+from accuracy_sets import Case, held_out_sets, score_pairs, tuning_sets
 
 SETS = (
     "DREAM4 multifactorial",

@@ -9,6 +9,7 @@ from hypothesis.extra.numpy import arrays
 
 from genewire.compute.stored import Triangle
 from genewire.compute.tiles import Tile
+from genewire.validation.metrics import Ranking
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -62,3 +63,9 @@ def same_partition(first, second):
 
 def decided(result, topic):
     return next(d.value for d in result.record.decisions if d.topic == topic)
+
+
+def score_pairs(weights, is_true):
+    """The metrics when every scored pair is given. Those of weight 0 count as not listed."""
+    listed = weights != 0
+    return Ranking.of(weights[listed], is_true[listed], int(is_true.sum()), is_true.size).metrics()

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from genewire.compute.engine import Engine
+from genewire.compute.rows import filled_rows, weighted_unit_rows
 from genewire.inference.default import samples
 from genewire.inference.default.network import Confidence, histogram, normal_like
 from genewire.inference.default.regression import (
@@ -14,10 +15,8 @@ from genewire.inference.default.regression import (
     Ridge,
     choose_penalty,
     even_weights,
-    filled,
     response_curves,
     squared_correlations,
-    unit,
 )
 from genewire.inference.default.samples import Knockouts
 from support import correlated
@@ -33,13 +32,13 @@ def test_unit_rows_give_weighted_correlations():
     values, weights = correlated(6, 20), np.random.default_rng(0).dirichlet(np.ones(20))
     covariance = np.cov(values, aweights=weights)
     spread = np.sqrt(np.diag(covariance))
-    rows = unit(filled(values), weights)
+    rows = weighted_unit_rows(filled_rows(values), weights)
     np.testing.assert_allclose(rows @ rows.T, covariance / np.outer(spread, spread), atol=1e-6)
 
 
 def test_a_constant_row_has_no_correlation_and_a_gap_takes_the_mean():
-    rows = filled(np.array([[0.1] * 7, [1, 2, np.nan, 4, 8, 1, 2]]))
-    assert not unit(rows, even_weights(7))[0].any()
+    rows = filled_rows(np.array([[0.1] * 7, [1, 2, np.nan, 4, 8, 1, 2]]))
+    assert not weighted_unit_rows(rows, even_weights(7))[0].any()
     assert rows[1, 2] == pytest.approx(3 / 8)
 
 
@@ -59,8 +58,11 @@ def test_every_curve_rises_with_the_regulator(has_zero):
 
 @pytest.mark.parametrize("count", [12, 60], ids=["more curves", "more samples"])
 def test_ridge_is_one_regression_for_each_target(count, engine):
-    values, weights = filled(correlated(10, count)), even_weights(count)
-    curves, targets = response_curves(values[:7], weights, False), unit(values, weights)
+    values, weights = filled_rows(correlated(10, count)), even_weights(count)
+    curves, targets = (
+        response_curves(values[:7], weights, False),
+        weighted_unit_rows(values, weights),
+    )
     own = np.array([*range(7), *[NO_REGULATOR] * 3])
     found = Ridge.fit(curves, 2.0, engine).coefficients(targets, own)
 
@@ -82,8 +84,8 @@ def test_ridge_is_one_regression_for_each_target(count, engine):
 def test_the_penalty_grows_with_the_noise(noise, factor):
     regulators, errors = np.random.default_rng(0).normal(size=(2, 50, 4000))
     targets, weights = regulators + noise * errors, even_weights(4000)
-    curves, own = unit(regulators, weights), np.full(50, NO_REGULATOR)
-    found = choose_penalty(squared_correlations(curves, unit(targets, weights), own))
+    curves, own = weighted_unit_rows(regulators, weights), np.full(50, NO_REGULATOR)
+    found = choose_penalty(squared_correlations(curves, weighted_unit_rows(targets, weights), own))
     assert found == pytest.approx(2.5 * factor, rel=0.05)
     assert choose_penalty(squared_correlations(curves, curves, np.arange(50))) == pytest.approx(20)
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import genewire as gw
 from genewire.validation import pairs as shared_sets
-from genewire.validation.metrics import score_pairs
 from genewire.validation.simulation import Wiring, grow_network, time_series
+from support import score_pairs
 from test_loading import assert_same_result
 
 COLUMNS = ["source", "target", "weight", "directed"]

@@ -9,7 +9,8 @@ from scipy.optimize import curve_fit
 from sklearn import metrics as reference
 
 from genewire.topology.degree_fit import degree_frequencies, fit_power_law
-from genewire.validation.metrics import Ranking, score_pairs
+from genewire.validation.metrics import Ranking
+from support import score_pairs
 
 
 def test_metrics_equal_those_of_scikit_learn():

@@ -56,7 +56,6 @@ def test_weighted_lists(read, header, row):
     ]
     network = read(header + "\n".join(row.format(*each) for each in cells))
     assert (pairs(network), network.edges["weight"].tolist()) == (PAIRS, WEIGHTS)
-    assert network.weighted
     assert network.rows is None
 
 
@@ -74,7 +73,6 @@ def test_weighted_lists(read, header, row):
 def test_unweighted_lists(read, header, row, name):
     network = read(header + "\n".join(row.format(*pair) for pair in PAIRS), name)
     assert pairs(network) == PAIRS
-    assert not network.weighted
     assert set(network.edges["weight"]) == {1}
 
 
@@ -114,7 +112,6 @@ def test_matrices(read, names):
     bare = [read_network(m, Journal()) for m in (values, sparse.csr_array(values))]
     for network in [*bare, read(frame.to_csv(header=False, index=False))]:
         assert pairs(network) == [("G1", "G2"), ("G2", "G1"), ("G2", "G2"), ("G4", "G1")]
-        assert not network.labelled
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.association.missing import MIN_SHARED_SAMPLES, MissingValues, unit_rows
+from genewire.association.missing import MIN_SHARED_SAMPLES, MissingValues
 from genewire.compute.jit import kernel, summing_kernel
+from genewire.compute.rows import unit_rows
 from genewire.compute.tiles import Tile, inner_products
 from genewire.model.arrays import Floats, Ints, Mask, Singles
 

@@ -11,12 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.compute.tiles import Tile
-from genewire.model.arrays import Floats, Ints, Mask, nonzero
+from genewire.model.arrays import Floats, Ints, Mask
 
 MIN_SHARED_SAMPLES = 3
-
-CONSTANT_SHARE = 1e-12
-"""A gene that keeps less than this share of its variation is constant but for rounding."""
 
 
 class MissingValues(NamedTuple):
@@ -41,16 +38,3 @@ class MissingValues(NamedTuple):
         affected = rows[:, None] | cols
         first, second = np.nonzero(affected)
         return affected, first + tile.rows.start, second + tile.cols.start
-
-
-def unit_rows(values: Floats) -> Floats:
-    """Rows centred and scaled to length 1 over their observed values; 0 where missing."""
-    observed = ~np.isnan(values)
-    rows = np.array(values, order="C")
-    rows[~observed] = 0
-    # Scaling first keeps squares from overflowing, and makes a constant row centre to exactly 0.
-    rows /= nonzero(np.abs(rows).max(axis=1, keepdims=True))
-    rows -= rows.sum(axis=1, keepdims=True) / nonzero(observed.sum(axis=1, keepdims=True))
-    rows *= observed
-    rows /= nonzero(np.linalg.norm(rows, axis=1, keepdims=True))
-    return rows

@@ -6,13 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genewire.association.missing import (
-    CONSTANT_SHARE,
-    MIN_SHARED_SAMPLES,
-    MissingValues,
-    unit_rows,
-)
+from genewire.association.missing import MIN_SHARED_SAMPLES, MissingValues
 from genewire.compute.jit import kernel
+from genewire.compute.rows import CONSTANT_SHARE, unit_rows
 from genewire.compute.tiles import Tile, inner_products
 from genewire.model.arrays import Floats, Singles
 

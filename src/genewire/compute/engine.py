@@ -14,8 +14,8 @@ from genewire.compute.memory import MEMORY_LIMIT, Budget, release_free_memory
 from genewire.compute.scratch import StaysLocalError, require_disk, scratch_folder
 from genewire.compute.stored import Spilled, Stored, Triangle
 from genewire.compute.threads import available_cores, single_threaded_blas
-from genewire.compute.tiles import Tile, TiledMatrix, spans, upper_tiles
-from genewire.model.arrays import Singles
+from genewire.compute.tiles import Margins, Tile, TiledMatrix, spans, summed_margins, upper_tiles
+from genewire.model.arrays import Floats, Singles
 from genewire.model.record import Observer
 
 Shared = TypeVar("Shared")
@@ -138,6 +138,17 @@ class Engine:
         """`map` over the upper tiles of a matrix of this size, with progress."""
         values = self.map(task, shared, self.tiles(size), local=local)
         return self.track(values, self.count_tiles(size), label)
+
+    def row_sums(
+        self,
+        task: Callable[[Shared, Tile], Margins],
+        shared: Shared,
+        size: int,
+        label: str,
+        local: bool = False,
+    ) -> Floats:
+        """Each row's total, from a task that returns a tile's margins."""
+        return summed_margins(size, self.sweep(task, shared, size, label, local))
 
     def blocks(self, matrix: TiledMatrix, label: str) -> Iterator[tuple[Tile, Singles]]:
         """The upper tiles of `matrix` with their values."""

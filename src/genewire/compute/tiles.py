@@ -1,16 +1,19 @@
 """Row × column blocks of a square matrix that is never held whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from genewire.model.arrays import Floats, Singles
 
 Entry = TypeVar("Entry", bound=np.generic)
 Real = TypeVar("Real", bound=np.floating[Any])
+
+Margins = tuple[ArrayLike, ArrayLike]
+"""A tile's sums by row and by column. Several kinds of sum may be stacked, the genes last."""
 
 
 class Tile(NamedTuple):
@@ -88,3 +91,14 @@ def inner_products(left: NDArray[Real], right: NDArray[Real]) -> NDArray[Real]:
         right = right.copy()
     products: NDArray[Real] = np.matmul(left, right.T)
     return products
+
+
+def summed_margins(size: int, margins: Iterable[tuple[Tile, Margins]]) -> Floats:
+    """The row sums of a symmetric matrix, from the margins of the tiles of its upper triangle."""
+    totals = np.zeros(0)
+    for tile, (by_row, by_col) in margins:
+        if not totals.size:
+            totals = np.zeros((*np.shape(by_row)[:-1], size))
+        totals[..., tile.rows] += np.asarray(by_row)
+        totals[..., tile.cols] += np.asarray(by_col)
+    return totals

@@ -4,13 +4,14 @@ LDCNET is the same rule on mutual information. The steps follow the paper's text
 passes over the tiles and with memory linear in genes.
 """
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from genewire.compute.engine import Engine
-from genewire.compute.jit import kernel
-from genewire.compute.tiles import Tile, TiledMatrix
+from genewire.compute.ranked import high_digit_counts, magnitudes, values_at_ranks
+from genewire.compute.tiles import Margins, Tile, TiledMatrix
 from genewire.inference import keys
 from genewire.inference.edges import Edges
 from genewire.inference.measured import MeasuredPairs
@@ -20,11 +21,6 @@ from genewire.model.arrays import Floats, Ints, Mask, Singles
 
 _ALPHA = 0.2
 _BIN_EDGES = np.arange(10, dtype=np.float32) / np.float32(10)
-
-# Float32 values that are not negative sort as their bits do, so two passes that count 16 bits
-# each find a quantile exactly.
-_DIGIT_BITS = 16
-_DIGITS = 2**_DIGIT_BITS
 
 
 class Cuts(NamedTuple):
@@ -69,28 +65,15 @@ def dcntc(
 def _find_cuts(measure: TiledMatrix, theta: float | None, alpha: float, engine: Engine) -> Cuts:
     """θ is the lower edge of the fullest bin; d_c leaves a share α of the rest above it."""
     edges = _BIN_EDGES if theta is None else np.array([theta], np.float32)
-    at_least, coarse = np.zeros(len(edges), np.int64), np.zeros(_DIGITS, np.int64)
-    for _, counts in engine.sweep(_histograms, (measure, edges), measure.size, "DCNTC: histogram"):
-        at_least += counts[0]
-        coarse += counts[1]
+    sweep = engine.sweep(_histograms, (measure, edges), measure.size, "DCNTC: histogram")
+    counts: Ints = reduce(np.add, (found for _, found in sweep))
+    at_least, by_digit = np.split(counts, [len(edges)])
     fullest = int(np.argmax(-np.diff(at_least, append=0)))
-    theta = float(edges[fullest])
-    surviving = min(at_least[fullest], coarse.sum())
+    theta, surviving = float(edges[fullest]), min(at_least[fullest], by_digit.sum())
     if surviving == 0:
         return Cuts(theta, 1.0)
-
-    high, rank = _digit_at_rank(coarse, max(1, round(alpha * surviving)))
-    fine = np.zeros(_DIGITS, np.int64)
-    for _, digits in engine.sweep(_low_digits, (measure, high), measure.size, "DCNTC: quantile"):
-        np.add.at(fine, digits, 1)
-    low, _ = _digit_at_rank(fine, rank)
-    return Cuts(theta, float(np.int32(high << _DIGIT_BITS | low).view(np.float32)))
-
-
-def _digit_at_rank(counts: Ints, rank: int) -> tuple[int, int]:
-    """The digit of the value with this rank from the top, and its rank within that digit."""
-    digit = int(np.flatnonzero(np.cumsum(counts[::-1])[::-1] >= rank)[-1])
-    return digit, rank - int(counts[digit + 1 :].sum())
+    rank = max(1, round(alpha * surviving))
+    return Cuts(theta, *values_at_ranks(measure, by_digit, [rank], engine, "DCNTC: quantile"))
 
 
 def _places_by_centrality(measure: TiledMatrix, cuts: Cuts, engine: Engine) -> Ints:
@@ -105,40 +88,19 @@ def _sum_over_neighbours(
     measure: TiledMatrix, cuts: Cuts, weights: Floats, engine: Engine, label: str
 ) -> Floats:
     """Two rows: each gene's neighbours' summed weights, and its own summed strength."""
-    totals = np.zeros((2, measure.size))
-    sweep = engine.sweep(_neighbour_margins, (measure, cuts, weights), measure.size, label)
-    for tile, (by_row, by_col) in sweep:
-        totals[:, tile.rows] += by_row
-        totals[:, tile.cols] += by_col
-    return totals
+    return engine.row_sums(_neighbour_margins, (measure, cuts, weights), measure.size, label)
 
 
-def _strengths(measure: TiledMatrix, tile: Tile) -> Singles:
-    return tile.each_pair_once(np.abs(measure.block(tile)))
-
-
-def _histograms(shared: tuple[TiledMatrix, Singles], tile: Tile) -> tuple[Ints, Ints]:
-    """How many pairs reach each edge, and how many of those above zero have each high digit."""
+def _histograms(shared: tuple[TiledMatrix, Singles], tile: Tile) -> Ints:
+    """How many pairs reach each edge, followed by their `high_digit_counts`."""
     measure, edges = shared
-    strengths = np.abs(measure.block(tile))
-    pairs = strengths[np.triu_indices(len(strengths), 1)] if tile.rows == tile.cols else strengths
-    coarse = np.zeros(_DIGITS, np.int64)
-    _count_high_digits(pairs.reshape(-1).view(np.int32), coarse)
-    return np.array([np.count_nonzero(pairs >= edge) for edge in edges]), coarse
+    pairs = magnitudes(measure, tile)
+    return np.append([np.count_nonzero(pairs >= edge) for edge in edges], high_digit_counts(pairs))
 
 
-def _low_digits(shared: tuple[TiledMatrix, int], tile: Tile) -> Ints:
-    measure, high = shared
-    bits = _strengths(measure, tile).view(np.int32)
-    digits: Ints = bits[bits >> _DIGIT_BITS == high].astype(np.int64) % _DIGITS
-    return digits
-
-
-def _neighbour_margins(
-    shared: tuple[TiledMatrix, Cuts, Floats], tile: Tile
-) -> tuple[list[Floats], list[Floats]]:
+def _neighbour_margins(shared: tuple[TiledMatrix, Cuts, Floats], tile: Tile) -> Margins:
     measure, cuts, weights = shared
-    strengths = _strengths(measure, tile)
+    strengths = tile.each_pair_once(np.abs(measure.block(tile)))
     # These sums are exact in float64, so that genes which tie in theory tie in fact.
     neighbours = (strengths >= cuts.neighbour_cut).astype(np.float64)
     surviving = (strengths * (strengths >= cuts.theta)).astype(np.float64)
@@ -162,9 +124,3 @@ def _best_earlier_partners(shared: tuple[TiledMatrix, Ints], tile: Tile) -> tupl
 def _best_of_each_row(block: Singles, first_partner: int) -> Ints:
     best = np.abs(block).argmax(axis=1)
     return keys.encode(block[np.arange(len(block)), best], first_partner + best)
-
-
-@kernel
-def _count_high_digits(bits: Ints, counts: Ints) -> None:
-    for value in bits:
-        counts[value >> _DIGIT_BITS] += value > 0

@@ -1,8 +1,8 @@
-"""One sortable integer for a gene's tie to a partner.
+"""One sortable integer for a gene's association with a partner, or for a pair of genes.
 
-A larger key is a stronger tie or, at equal strength, a partner at a lower position. From the top
-bit down, a key holds 0, the 31 bits of the float32 magnitude, the inverted position and the sign.
-Key 0 stands for no partner.
+A larger key is a stronger association or, at equal strength, a partner at a lower position. From
+the top bit down, a key holds 0, the 31 bits of the float32 magnitude, the inverted position and the
+sign. Key 0 stands for no partner.
 """
 
 import numpy as np
@@ -28,3 +28,9 @@ def value_of(keys: Ints) -> Singles:
 
 def partner_of(keys: Ints) -> Ints:
     return _LAST_POSITION - (keys >> 1 & _LAST_POSITION)
+
+
+def pair_codes(first: Ints, second: Ints) -> Ints:
+    """One integer for each pair, whichever gene is first. They sort by the lower position."""
+    codes: Ints = np.minimum(first, second) << 32 | np.maximum(first, second)
+    return codes

@@ -10,6 +10,7 @@ import numpy as np
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
 from genewire.inference.edges import Edges
+from genewire.inference.keys import pair_codes
 from genewire.inference.measured import MeasuredPairs, panel_batches, source_panel
 from genewire.inference.problem import Problem
 from genewire.inference.selection import Cut, Scored, choose_cut, room_for_both, select
@@ -44,8 +45,7 @@ def mrnet(panel: Singles, cut: Cut, engine: Engine) -> Scored:
 
 
 def _larger_of_each_pair(picks: Scored) -> Scored:
-    low, high = np.minimum(picks.rows, picks.cols), np.maximum(picks.rows, picks.cols)
-    pairs, pair = np.unique(low << 32 | high, return_inverse=True)
+    pairs, pair = np.unique(pair_codes(picks.rows, picks.cols), return_inverse=True)
     larger = np.zeros(len(pairs), np.float32)
     np.maximum.at(larger, pair, np.abs(picks.scores))
     larger[pair] = np.copysign(larger[pair], picks.scores)

@@ -91,7 +91,7 @@ def mutual_rank(
 
 def _mutual(genes: Ints, kept: Ints) -> MutualPairs:
     partners = keys.partner_of(kept)
-    pairs = np.minimum(genes, partners) << 32 | np.maximum(genes, partners)
+    pairs = keys.pair_codes(genes, partners)
     order = np.argsort(pairs)
     twice = np.flatnonzero(np.diff(pairs[order]) == 0)
     both = np.sort([order[twice], order[twice + 1]], axis=0)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from genewire.compute.engine import Engine
-from genewire.compute.tiles import Tile, TiledMatrix
+from genewire.compute.tiles import Margins, Tile, TiledMatrix
 from genewire.inference.edges import Edges
 from genewire.inference.measured import MeasuredPairs
 from genewire.inference.problem import Problem
@@ -85,10 +85,7 @@ class _ContextScores:
 
 def context_scores(measure: TiledMatrix, engine: Engine) -> TiledMatrix:
     """√(zᵢ² + zⱼ²) with the measure's sign, where z is a positive z-score within a gene's row."""
-    moments = np.zeros((2, measure.size))
-    for tile, (by_row, by_col) in engine.sweep(_moments, measure, measure.size, "CLR: background"):
-        moments[:, tile.rows] += by_row
-        moments[:, tile.cols] += by_col
+    moments = engine.row_sums(_moments, measure, measure.size, "CLR: background")
     partners = measure.size - 1
     mean, mean_square = moments / partners
     variance = (mean_square - mean**2) * partners / max(1, partners - 1)
@@ -96,7 +93,7 @@ def context_scores(measure: TiledMatrix, engine: Engine) -> TiledMatrix:
     return _ContextScores(measure, mean, 1 / np.sqrt(variance))
 
 
-def _moments(measure: TiledMatrix, tile: Tile) -> tuple[list[Floats], list[Floats]]:
+def _moments(measure: TiledMatrix, tile: Tile) -> Margins:
     strengths = np.abs(tile.each_pair_once(measure.block(tile)), dtype=np.float64)
     powers = strengths, strengths**2
     return [power.sum(axis=1) for power in powers], [power.sum(axis=0) for power in powers]

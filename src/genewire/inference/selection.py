@@ -8,6 +8,7 @@ import numpy as np
 
 from genewire.compute.engine import Engine
 from genewire.inference.edges import Edges
+from genewire.inference.keys import pair_codes
 from genewire.inference.problem import Problem
 from genewire.model.arrays import Ints, Singles
 from genewire.model.wording import counted
@@ -104,7 +105,7 @@ def finish(edges: Edges, cut: Cut, problem: Problem) -> Edges:
     edges = replace(edges, directed=edges.directed | (listed[edges.source] & ~listed[edges.target]))
     if problem.options.all:
         return edges
-    pairs = np.minimum(edges.source, edges.target) << 32 | np.maximum(edges.source, edges.target)
+    pairs = pair_codes(edges.source, edges.target)
     order = np.lexsort((edges.source, -edges.weight, pairs))
     pairs, directed = pairs[order], edges.directed[order]
     is_spare = np.zeros(len(edges), bool)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.association.ranks import spearman_signs
+from genewire.compute.rows import filled_rows, weighted_unit_rows
 from genewire.compute.tiles import spans
-from genewire.inference.default.regression import even_weights, filled, unit
+from genewire.inference.default.regression import even_weights
 from genewire.inference.edges import Edges
 from genewire.inference.problem import Problem
 from genewire.inference.selection import (
@@ -73,4 +74,4 @@ def _grow(forests: _Forests, item: tuple[slice, float]) -> Scored:
 def _standardised(values: Floats) -> Singles:
     """Variance 1: trees take differences below a fixed tolerance for ties."""
     samples = values.shape[1]
-    return unit(filled(values), even_weights(samples)) * np.float32(samples**0.5)
+    return weighted_unit_rows(filled_rows(values), even_weights(samples)) * np.float32(samples**0.5)

@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 
 from genewire.association.catalogue import Measure
-from genewire.association.missing import CONSTANT_SHARE, unit_rows
-from genewire.compute.dense import leading_rows
+from genewire.compute.dense import Dense, leading_rows
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel, summing_kernel
+from genewire.compute.rows import CONSTANT_SHARE, unit_rows
 from genewire.compute.tiles import Tile
 from genewire.model.arrays import Floats, Ints, Singles
 from genewire.modules.eigengenes import impute
@@ -51,7 +51,7 @@ class Pattern(NamedTuple):
 
 def pattern_of(pairs: Singles, kme: Floats, rule: AdjacencyOptions) -> Pattern:
     whole = slice(0, len(pairs))
-    links = Adjacency(_Dense(pairs), rule).block(Tile(whole, whole))
+    links = Adjacency(Dense(pairs), rule).block(Tile(whole, whole))
     return Pattern(pairs, links.sum(axis=1, dtype=np.float64), kme)
 
 
@@ -71,19 +71,6 @@ def statistics(reference: Pattern, test: Pattern) -> Floats:
             cor_cor,
         ]
     )
-
-
-@dataclass(frozen=True)
-class _Dense:
-    values: Singles
-    costly = False
-
-    @property
-    def size(self) -> int:
-        return len(self.values)
-
-    def block(self, tile: Tile) -> Singles:
-        return self.values[tile].copy()
 
 
 @summing_kernel

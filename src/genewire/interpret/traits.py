@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from genewire.association.missing import CONSTANT_SHARE, MIN_SHARED_SAMPLES, unit_rows
+from genewire.association.missing import MIN_SHARED_SAMPLES
 from genewire.compute.engine import Engine
+from genewire.compute.rows import CONSTANT_SHARE, unit_rows
 from genewire.compute.tiles import spans
 from genewire.interpret.options import InterpretOptions
 from genewire.interpret.roles import find_subject, find_traits

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from genewire.association.missing import unit_rows
 from genewire.association.ranks import centred_ranks, levels_of
+from genewire.compute.rows import unit_rows
 from genewire.model.arrays import Floats, Ints, Mask, Singles
 from genewire.model.labels import members_by_module, number_by_size
 from genewire.model.record import Journal

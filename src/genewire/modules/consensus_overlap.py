@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from genewire.compute import ranked
 from genewire.compute.engine import Engine
 from genewire.compute.stored import Stored
 from genewire.compute.tiles import Tile
-from genewire.model.arrays import Ints, Singles
+from genewire.model.arrays import Singles
 
 _CALIBRATION_QUANTILE = 0.95
-_LOW_BITS = 16
 
 
 def overlaps_held(tables: int, quantile: float) -> int:
@@ -29,7 +29,11 @@ def consensus_overlap(
     held: list[tuple[Stored, float]] = []
     levels, exponents = [], []
     for overlap in overlaps:
-        levels.append(_upper_level(overlap, engine) if calibrate else 0.0)
+        levels.append(
+            ranked.quantile(overlap, _CALIBRATION_QUANTILE, engine, "Calibrating")
+            if calibrate
+            else 0.0
+        )
         exponents.append(_exponent(levels[-1], levels[0]))
         held.append((overlap, exponents[-1]))
         del overlap  # or it would live on while the next one is computed
@@ -64,35 +68,3 @@ def _agreed(shared: tuple[list[tuple[Stored, float]], float], tile: Tile) -> Sin
 def _exponent(level: float, target: float) -> float:
     """The power that takes `level` to `target`; 1 if there is none."""
     return math.log(target) / math.log(level) if 0 < level < 1 and 0 < target < 1 else 1.0
-
-
-def _upper_level(overlap: Stored, engine: Engine) -> float:
-    """The exact calibration quantile, without a copy: positive floats sort as their bits do."""
-    counted = engine.sweep(_count_by_bin, overlap, overlap.size, "Calibrating", local=True)
-    ends = np.cumsum(sum(counts for _, counts in counted))
-    position = _CALIBRATION_QUANTILE * (ends[-1] - 1)
-    ranks = np.array([math.floor(position), math.ceil(position)])
-    first, last = np.searchsorted(ends, ranks, side="right").tolist()
-    if last == 0:  # nearly all pairs have no overlap, as under a hard threshold
-        return 0.0
-    found = engine.sweep(_in_bins, (overlap, first, last), overlap.size, "Calibrating", local=True)
-    near = np.concatenate([values for _, values in found])
-    low, high = np.sort(near)[ranks - (ends[last] - len(near))].tolist()
-    return float(low + (high - low) * (position % 1))
-
-
-def _pairs(overlap: Stored, tile: Tile) -> Singles:
-    block = overlap.block(tile)
-    return block[np.triu_indices(len(block), 1)] if tile.rows == tile.cols else block.ravel()
-
-
-def _count_by_bin(overlap: Stored, tile: Tile) -> Ints:
-    bins = _pairs(overlap, tile).view(np.int32) >> _LOW_BITS
-    return np.bincount(bins, minlength=2 ** (31 - _LOW_BITS))
-
-
-def _in_bins(shared: tuple[Stored, int, int], tile: Tile) -> Singles:
-    overlap, first, last = shared
-    values = _pairs(overlap, tile)
-    bins = values.view(np.int32) >> _LOW_BITS
-    return values[(bins >= first) & (bins <= last)]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from genewire.association.catalogue import Measure
-from genewire.association.missing import unit_rows
 from genewire.compute.engine import Engine, read_block
+from genewire.compute.rows import unit_rows
 from genewire.compute.tiles import Tile, inner_products, spans
 from genewire.model.arrays import Floats, Ints, Singles
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from genewire.compute.rows import centred_rows
 from genewire.compute.tiles import inner_products
 from genewire.model.arrays import Floats
 from genewire.model.expression import Expression
@@ -71,8 +72,6 @@ def _standardised(expression: Expression) -> Floats:
     """Genes with mean 0 and variance 1; a missing value counts as the mean."""
     genes, samples = expression.values.shape
     some = expression.values[:: -(-genes // max(_LEAST_GENES, _VALUES // samples))]
-    rows: Floats = some / np.nanmax(np.abs(some), axis=1, keepdims=True)
-    rows -= np.nanmean(rows, axis=1, keepdims=True)
-    np.nan_to_num(rows, copy=False)
+    rows = centred_rows(some)
     rows /= np.sqrt(np.einsum("gs,gs->g", rows, rows) / (samples - 1))[:, None]
     return rows

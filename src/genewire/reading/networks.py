@@ -35,26 +35,21 @@ class NetworkTable:
     Attributes
     ----------
     edges
-        In the order given: source, target and weight; sign and directed where the list has them.
+        In the order given: source, target and weight, which is 1 if there is none; sign and
+        directed where the list has them.
         Of a matrix, the entries that are neither zero nor missing, with the genes as categories.
     genes
-        Every gene that is named.
-    weighted
-        False if there were no weights, in which case each is 1.
+        Every gene that is named. Those of a matrix without names are G1, G2 and so on.
     rows, columns
         Of a matrix, its sources and targets; None for an edge list. The sources are the rows, or
         the shorter side if the matrix is not square.
-    labelled
-        False for a matrix without names, whose genes are called G1, G2 and so on.
     """
 
     edges: pd.DataFrame
     genes: pd.Index[str]
     source: str
-    weighted: bool = True
     rows: pd.Index[str] | None = None
     columns: pd.Index[str] | None = None
-    labelled: bool = True
 
 
 def read_network(
@@ -153,7 +148,7 @@ def _of_edges(cells: Cells, journal: Journal, known_genes: Collection[str]) -> N
         f"{counted(len(genes), 'gene')}, {'with' if weighted else 'without'} weights."
     )
     journal.decide("network_layout", "edges", message)
-    return NetworkTable(edges, genes, cells.source, weighted)
+    return NetworkTable(edges, genes, cells.source)
 
 
 def _of_matrix(
@@ -184,7 +179,7 @@ def _of_matrix(
     table = pd.DataFrame(
         {"source": next(ends), "target": next(ends), "weight": weights}, copy=False
     )
-    return NetworkTable(table, genes, source, True, rows, columns, labelled)
+    return NetworkTable(table, genes, source, rows, columns)
 
 
 def _entries(values: Any, codes: NDArray[np.int32]) -> tuple[NDArray[Any], ...]:

@@ -29,7 +29,7 @@ SMALL: Inches = (3.7, 3.0)
 SQUARE: Inches = (4.8, 4.4)
 WIDE: Inches = (9.0, 3.4)
 
-Margins = Literal["usual", "fitted", "none"]
+Spacing = Literal["usual", "fitted", "none"]
 _USUAL_MARGINS = (0.68, 0.5, 0.15, 0.2)
 """Inches to the left, below, to the right and above: room for numbers and an axis title."""
 
@@ -65,7 +65,7 @@ class Plot(Protocol[Kind_contra, Keywords]):
 
 
 def figure(
-    *needs: str, size: Inches | Callable[[Any], Inches] = SMALL, margins: Margins = "usual"
+    *needs: str, size: Inches | Callable[[Any], Inches] = SMALL, margins: Spacing = "usual"
 ) -> Callable[[Callable[Concatenate[Kind, Axes, Keywords], None]], Plot[Kind, Keywords]]:
     """Declare a function that draws a result, which must have the tables in `needs`, on axes.
 
@@ -114,7 +114,7 @@ def _require(result: object, needs: tuple[str, ...], name: str) -> None:
         )
 
 
-def _new_axes(size: Inches, margins: Margins) -> Axes:
+def _new_axes(size: Inches, margins: Spacing) -> Axes:
     if margins == "fitted":
         return Picture(size, layout="tight").add_subplot()
     if margins == "none":

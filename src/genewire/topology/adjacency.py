@@ -6,7 +6,7 @@ import numpy as np
 
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
-from genewire.compute.tiles import Tile, TiledMatrix
+from genewire.compute.tiles import Margins, Tile, TiledMatrix
 from genewire.model.arrays import Floats, Singles
 from genewire.topology.options import MAX_POWER, AdjacencyOptions
 
@@ -59,14 +59,10 @@ def similarity(values: Singles, network_type: str) -> Singles:
 
 def connectivity(network: TiledMatrix, engine: Engine) -> Floats:
     """Each gene's summed link strength."""
-    totals = np.zeros(network.size)
-    for tile, (by_row, by_col) in engine.sweep(_margins, network, network.size, "Connectivity"):
-        totals[tile.rows] += by_row
-        totals[tile.cols] += by_col
-    return totals
+    return engine.row_sums(_margins, network, network.size, "Connectivity")
 
 
-def _margins(network: TiledMatrix, tile: Tile) -> tuple[Floats, Floats]:
+def _margins(network: TiledMatrix, tile: Tile) -> Margins:
     return tile.margins(np.abs(network.block(tile)))
 
 

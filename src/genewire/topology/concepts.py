@@ -4,14 +4,13 @@ Fundamental concepts describe the network A. Conformity-based ones (``_cf``) des
 ccᵀ − diag(c²) and approximate ones (``_cf_app``) describe ccᵀ; both have closed forms in c.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from genewire.compute.engine import Engine
 from genewire.compute.stored import Stored, Triangle
-from genewire.compute.tiles import Tile, TiledMatrix
+from genewire.compute.tiles import Margins, Tile, TiledMatrix, summed_margins
 from genewire.model.arrays import Floats, Singles, ratio
 from genewire.topology.conformity import closed_form_conformity, conformity
 from genewire.topology.matrix_square import panel_nbytes, two_step_paths
@@ -33,9 +32,11 @@ def describe(adjacency: TiledMatrix, engine: Engine) -> NetworkConcepts:
     """All concepts of one network, such as a module."""
     network = engine.store(adjacency, "Module adjacency", panel_nbytes(adjacency.size, engine))
     degree = network.times(np.ones(network.size))
-    links = engine.blocks(network, "Link strengths")
-    squares = _row_sums(network.size, ((tile, block**2) for tile, block in links))
-    triangles = _row_sums(network.size, two_step_paths(network, _closed, engine, "Clustering"))
+    squares = engine.row_sums(_squares, network, network.size, "Link strengths", local=True)
+    closed = two_step_paths(network, _closed, engine, "Clustering")
+    triangles = summed_margins(
+        network.size, ((tile, tile.margins(block)) for tile, block in closed)
+    )
     c, converged = conformity(network, degree)
 
     s1, s2, s4 = c.sum(), np.sum(c**2), np.sum(c**4)
@@ -96,18 +97,12 @@ def _expected(concepts: dict[str, float | bool], degree: Floats) -> dict[str, fl
     }
 
 
+def _squares(network: Stored, tile: Tile) -> Margins:
+    return tile.margins(network.block(tile) ** 2)
+
+
 def _closed(tile: Tile, paths: Singles, direct: Singles) -> Singles:
     return paths * direct
-
-
-def _row_sums(size: int, blocks: Iterator[tuple[Tile, Singles]]) -> Floats:
-    """Of a symmetric matrix whose upper triangle arrives in blocks."""
-    totals = np.zeros(size)
-    for tile, block in blocks:
-        by_row, by_col = tile.margins(block)
-        totals[tile.rows] += by_row
-        totals[tile.cols] += by_col
-    return totals
 
 
 def _clustering(triangles: Floats, all_pairs: Floats, repeated_pairs: Floats) -> Floats:

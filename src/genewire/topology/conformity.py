@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.compute.engine import Engine, read_block
+from genewire.compute.engine import Engine
 from genewire.compute.stored import Stored
+from genewire.compute.tiles import Margins, Tile
 from genewire.model.arrays import Floats
 
 _TOLERANCE = 1e-9
@@ -52,19 +53,18 @@ def conformity(network: Stored, degree: Floats) -> Conformity:
 
 
 def closed_form_conformity(network: Stored, engine: Engine) -> Floats:
-    """Equation 20, which is exact for a factorizable network. It needs every link positive."""
+    """Equation 20, which is exact for a factorizable network; NaN unless every link is positive."""
     n = network.size
     if n < 3:
         return np.full(n, np.nan)
-    log_products = np.zeros(n)
-    for tile, links in engine.map(read_block, network, engine.tiles(n), local=True):
-        if tile.each_pair_once(links == 0).any():
-            return np.full(n, np.nan)
-        by_row, by_col = tile.margins(np.log(links, out=links, where=links > 0))
-        log_products[tile.rows] += by_row
-        log_products[tile.cols] += by_col
+    log_products = engine.row_sums(_log_margins, network, n, "Conformity", local=True)
     values: Floats = np.exp((log_products - log_products.sum() / (2 * (n - 1))) / (n - 2))
     return values
+
+
+def _log_margins(network: Stored, tile: Tile) -> Margins:
+    links = network.block(tile)
+    return tile.margins(np.log(links, out=np.full_like(links, np.nan), where=links > 0))
 
 
 def _balance_hub(values: Floats, image: Floats) -> Floats:

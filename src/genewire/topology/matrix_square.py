@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genewire.compute.engine import Engine, read_block
+from genewire.compute.dense import whole_rows
+from genewire.compute.engine import Engine
 from genewire.compute.stored import Spilled, Triangle
 from genewire.compute.tiles import Tile, TiledMatrix, inner_products, spans
 from genewire.model.arrays import Singles
@@ -51,7 +52,7 @@ def two_step_paths(
 
     def blocks() -> Iterator[tuple[Tile, Singles]]:
         for rows, tiles in zip(panels, work, strict=True):
-            panel = _Panel(network, combine, rows.start, _rows_of(network, rows, engine), step)
+            panel = _Panel(network, combine, rows.start, whole_rows(network, rows, engine), step)
             yield from engine.map(_combined, panel, tiles, _task_nbytes(size, rows, step))
             del panel
 
@@ -96,14 +97,6 @@ def _strip_nbytes(size: int, step: int) -> int:
 def _task_nbytes(size: int, rows: slice, step: int) -> int:
     """The strip, and the product with its temporaries and waiting copies."""
     return _strip_nbytes(size, step) + 6 * _strip_nbytes(rows.stop - rows.start, step)
-
-
-def _rows_of(network: TiledMatrix, rows: slice, engine: Engine) -> Singles:
-    whole = Tile(rows, slice(0, network.size))
-    links = np.empty(whole.shape, np.float32)
-    for tile, block in engine.map(read_block, network, whole.split(engine.tile_size)):
-        links[tile.within(whole)] = block
-    return links
 
 
 def _combined(panel: _Panel, tile: Tile) -> Singles:

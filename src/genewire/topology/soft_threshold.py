@@ -5,7 +5,7 @@ import pandas as pd
 
 from genewire.compute.engine import Engine
 from genewire.compute.jit import summing_kernel
-from genewire.compute.tiles import Tile, TiledMatrix
+from genewire.compute.tiles import Margins, Tile, TiledMatrix
 from genewire.model.arrays import Floats, Ints, Singles
 from genewire.model.record import Journal
 from genewire.topology.adjacency import similarity
@@ -31,11 +31,7 @@ _POWER_FOR_MANY_SAMPLES = 6
 
 def scan_powers(measure: TiledMatrix, network_type: str, engine: Engine) -> pd.DataFrame:
     """The fit and the connectivity at every candidate power, from one pass over the tiles."""
-    degrees = np.zeros((len(CANDIDATE_POWERS), measure.size))
-    sweep = engine.sweep(_margins, (measure, network_type), measure.size, "Scanning powers")
-    for tile, (by_row, by_col) in sweep:
-        degrees[:, tile.rows] += by_row
-        degrees[:, tile.cols] += by_col
+    degrees = engine.row_sums(_margins, (measure, network_type), measure.size, "Scanning powers")
     rows = [
         {
             **scale_free_fit(degree),
@@ -81,7 +77,7 @@ def _regress(response: Floats, *regressors: Floats) -> tuple[float, float]:
     return 1 - np.var(response - design @ coefficients) / np.var(response), coefficients[0]
 
 
-def _margins(shared: tuple[TiledMatrix, str], tile: Tile) -> tuple[Floats, Floats]:
+def _margins(shared: tuple[TiledMatrix, str], tile: Tile) -> Margins:
     measure, network_type = shared
     base = tile.each_pair_once(similarity(measure.block(tile), network_type))
     by_row, by_col = (np.zeros((len(CANDIDATE_POWERS), length)) for length in tile.shape)

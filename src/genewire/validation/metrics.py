@@ -106,9 +106,3 @@ def _of_counts(tp: float, listed: float, true_pairs: float, pairs: float) -> dic
         "mcc": (tp * tn - fp * fn) / math.sqrt(margins) if margins else 0.0,
         "f": ratio(2 * tp, listed + true_pairs),
     }
-
-
-def score_pairs(weights: Floats, is_true: Mask) -> dict[str, float]:
-    """The metrics when every scored pair is given. Those of weight 0 count as not listed."""
-    listed = weights != 0
-    return Ranking.of(weights[listed], is_true[listed], int(is_true.sum()), is_true.size).metrics()

@@ -10,10 +10,7 @@ from genewire.api.edges.options import AssociateOptions
 from genewire.api.edges.time_order import find_timeline
 from genewire.api.job import Job
 from genewire.association.timeline import Lagged, Profiles
-from genewire.compute.dense import leading_rows
-from genewire.compute.engine import Engine, read_block
-from genewire.compute.tiles import Tile
-from genewire.model.arrays import Singles
+from genewire.compute.dense import leading_rows, whole_rows
 from genewire.model.wording import counted
 
 
@@ -30,7 +27,9 @@ def matrix_table(options: AssociateOptions, data: Data, job: Job[Any]) -> pd.Dat
         values = Profiles.of(values, timeline, options.segments, options.lag).values
     with job.journal.stage("association"):
         if options.lag:
-            matrix = _whole(Lagged(measure.prepare(values)), job.engine)
+            matrix = whole_rows(
+                Lagged(measure.prepare(values)), slice(0, len(genes)), job.engine, "Measuring pairs"
+            )
         else:
             matrix = leading_rows(
                 measure.prepare(values), len(genes), job.engine, "Measuring pairs"
@@ -38,12 +37,3 @@ def matrix_table(options: AssociateOptions, data: Data, job: Job[Any]) -> pd.Dat
             np.fill_diagonal(matrix, 0 if measure.in_nats else 1)
         matrix[aside] = matrix[:, aside] = np.nan
     return pd.DataFrame(matrix, genes.rename("gene"), genes, copy=False)
-
-
-def _whole(measure: Lagged, engine: Engine) -> Singles:
-    matrix = np.empty((measure.size, measure.size), np.float32)
-    tiles = Tile(slice(0, measure.size), slice(0, measure.size)).split(engine.tile_size)
-    blocks = engine.map(read_block, measure, tiles)
-    for tile, block in engine.track(blocks, len(tiles), "Measuring pairs"):
-        matrix[tile] = block
-    return matrix

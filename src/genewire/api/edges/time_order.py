@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from genewire.api.data import Data
-from genewire.association.missing import unit_rows
 from genewire.association.options import TimeOptions
 from genewire.association.timeline import END, Profiles, Timeline
+from genewire.compute.rows import unit_rows
 from genewire.compute.tiles import inner_products
 from genewire.model.arrays import Floats, Ints
 from genewire.model.errors import GenewireError

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genewire.association.missing import CONSTANT_SHARE, MIN_SHARED_SAMPLES
+from genewire.association.missing import MIN_SHARED_SAMPLES
 from genewire.compute.jit import kernel, summing_kernel
+from genewire.compute.rows import CONSTANT_SHARE
 from genewire.model.arrays import Floats, Mask, Singles, nonzero
 
 Order = NDArray[np.uint32]

@@ -7,6 +7,7 @@ import numpy as np
 
 from genewire.association.timeline import Steps
 from genewire.compute.engine import Engine
+from genewire.compute.rows import filled_rows, weighted_unit_rows
 from genewire.inference.default.regression import (
     NO_REGULATOR,
     Ridge,
@@ -14,10 +15,8 @@ from genewire.inference.default.regression import (
     batches,
     choose_penalty,
     even_weights,
-    filled,
     response_curves,
     squared_correlations,
-    unit,
 )
 from genewire.inference.default.samples import Knockouts, Samples, survey_samples
 from genewire.inference.problem import Problem
@@ -76,7 +75,10 @@ class Evidence:
         samples = survey_samples(values, problem.options.seed, engine)
         now = _Regressors(values, regulators, slice(None), samples.weights, samples.has_zero)
         curves, probes = _all_curves(now, engine), slice(None, None, -(-genes // _PROBES))
-        first, targets = curves[:, 0].copy(), unit(filled(values[probes]), samples.weights)
+        first, targets = (
+            curves[:, 0].copy(),
+            weighted_unit_rows(filled_rows(values[probes]), samples.weights),
+        )
         penalty = choose_penalty(squared_correlations(first, targets, places[probes]))
         levels, changes, knockouts = Ridge.fit(curves, penalty, engine), None, None
         if timed:
@@ -92,7 +94,7 @@ class Evidence:
         return batches(len(self.values), len(self.regulators))
 
     def targets(self, batch: slice) -> Floats:
-        rows = filled(self.values[batch])
+        rows = filled_rows(self.values[batch])
         if self.knockouts is not None:
             self.knockouts.undo(rows, batch)
         return rows
@@ -100,7 +102,7 @@ class Evidence:
     def strengths(self, rows: Floats, own: Ints) -> Strengths:
         """For these targets, whose `places` are `own`."""
         effective = self.samples.effective
-        coefficients = self.levels.coefficients(unit(rows, self.samples.weights), own)
+        coefficients = self.levels.coefficients(weighted_unit_rows(rows, self.samples.weights), own)
         strengths, signs = effective * _mean_square(coefficients), coefficients.sum(axis=1)
         if self.changes is not None:
             share = _STEP_WEIGHT * len(self.steps.earlier) / rows.shape[1]
@@ -124,7 +126,9 @@ class Evidence:
 
     def plain(self, rows: Floats, own: Ints) -> Singles:
         """Regulators × targets: the squared z-score of the correlation with the first curve."""
-        squares = squared_correlations(self.curves, unit(rows, self.samples.weights), own)
+        squares = squared_correlations(
+            self.curves, weighted_unit_rows(rows, self.samples.weights), own
+        )
         squares *= self.samples.effective
         return squares
 
@@ -142,7 +146,7 @@ class Evidence:
     def _unforeseen(self, rows: Floats) -> Singles:
         """Each target after a step, less what its own level before the step predicts."""
         weights = even_weights(len(self.steps.earlier))
-        before, after = (unit(rows[:, columns], weights) for columns in self.steps)
+        before, after = (weighted_unit_rows(rows[:, columns], weights) for columns in self.steps)
         rest = after - before * np.einsum("ij,ij->i", before, after)[:, None]
         # Of a gene that foretells itself exactly only rounding is left, which must stay small.
         lengths = np.maximum(np.linalg.norm(rest, axis=1, keepdims=True), 1e-3)
@@ -169,7 +173,7 @@ def _all_curves(regressors: _Regressors, engine: Engine) -> Singles:
 
 def _curves(regressors: _Regressors, batch: slice) -> Singles:
     values, regulators, columns, weights, has_zero = regressors
-    return response_curves(filled(values[regulators[batch]])[:, columns], weights, has_zero)
+    return response_curves(filled_rows(values[regulators[batch]])[:, columns], weights, has_zero)
 
 
 def _mean_square(coefficients: Singles) -> Singles:

@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from genewire.compute.engine import Engine
+from genewire.compute.rows import filled_rows, weighted_unit_rows
 from genewire.compute.tiles import inner_products
-from genewire.inference.default.regression import batches, even_weights, filled, unit
+from genewire.inference.default.regression import batches, even_weights
 from genewire.model.arrays import Floats, Ints, Singles, nonzero
 
 LANDMARKS = 512
@@ -68,7 +69,7 @@ def survey_samples(values: Floats, seed: int, engine: Engine) -> Samples:
 def _survey(shared: tuple[Floats, Ints], batch: slice) -> _Survey:
     values, landmarks = shared
     samples = values.shape[1]
-    rows = unit(filled(values[batch]), even_weights(samples))
+    rows = weighted_unit_rows(filled_rows(values[batch]), even_weights(samples))
     is_outlier = np.abs(rows) > _OUTLIER / np.sqrt(samples)
     return _Survey(
         inner_products(rows.T, rows.T[landmarks]),
