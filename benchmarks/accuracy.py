@@ -11,7 +11,8 @@ import pandas as pd
 
 import genewire as gw
 from accuracy_sets import Case, held_out_sets, score_pairs, subtilis, tuning_sets
-from genewire.inference.default import evidence, network, regression, samples
+from genewire.inference.default import evidence, network, regression
+from genewire.inference.default import regression as samples
 from measuring import describe_machine
 
 Sets = Iterable[tuple[str, list[Case]]]

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import genewire as gw
-from genewire.compute.threads import available_cores
+from genewire.compute.resources import available_cores
 from measuring import DATA, describe_machine, run_genewire, run_r
 
 LIVER = DATA / "liver/LiverFemale3600_134samples.csv.gz"

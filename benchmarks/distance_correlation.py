@@ -17,7 +17,7 @@ import dcor
 import numpy as np
 import pandas as pd
 
-from genewire.compute.threads import available_cores
+from genewire.compute.resources import available_cores
 from measuring import (
     describe_machine,
     product_rate,

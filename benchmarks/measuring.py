@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_info
 
-from genewire.compute.threads import available_cores
+from genewire.compute.resources import available_cores
 from genewire.store.tables import write_table
 from genewire.validation.simulation import planted_modules
 

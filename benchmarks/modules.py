@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 import genewire as gw
-from genewire.compute.threads import available_cores
+from genewire.compute.resources import available_cores
 from measuring import (
     DATA,
     describe_machine,

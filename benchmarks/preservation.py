@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 import genewire as gw
-from genewire.compute.threads import available_cores
+from genewire.compute.resources import available_cores
 from measuring import DATA, describe_machine, run_genewire, run_r
 
 FEMALE = DATA / "liver/LiverFemale3600_134samples.csv.gz"

@@ -1,5 +1,6 @@
 """Test data, and conversions between dense and tiled matrices."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from hypothesis.extra.numpy import arrays
 
 from genewire.compute.stored import Triangle
 from genewire.compute.tiles import Tile
+from genewire.modules.tree_cut import dynamic_cuts
 from genewire.validation.metrics import Ranking
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -69,3 +71,34 @@ def score_pairs(weights, is_true):
     """The metrics when every scored pair is given. Those of weight 0 count as not listed."""
     listed = weights != 0
     return Ranking.of(weights[listed], is_true[listed], int(is_true.sum()), is_true.size).metrics()
+
+
+def assert_same_result(loaded, result):
+    assert type(loaded) is type(result)
+    for name, table in result.tables.items():
+        pd.testing.assert_frame_equal(getattr(loaded, name), table, check_exact=True)
+    for name in result.value_names():
+        np.testing.assert_equal(getattr(loaded, name), getattr(result, name))
+    assert loaded.record.seconds.keys() == {*result.record.seconds, "writing"}
+    assert replace(loaded.record, seconds={}) == replace(result.record, seconds={})
+
+
+def assert_concepts_match(ours, theirs, columns):
+    """Compare every column that both have; `columns` is how many that must be."""
+    theirs.columns = (
+        theirs.columns.str.lower().str.replace(".", "_").str.replace("meanconf", "mean_conf")
+    ).str.replace("(mean)?clustercoef", "clustering", regex=True)
+    shared = theirs.columns.intersection(ours.columns)
+    assert len(shared) == columns
+    np.testing.assert_allclose(ours.loc[theirs.index, shared], theirs[shared], rtol=0, atol=1e-4)
+
+
+def dynamic_cut(tree, similarity, options):
+    return dynamic_cuts(tree, similarity, options, [options.deep_split])[0]
+
+
+def with_tables(result, **tables):
+    """The result with other tables, in whichever part holds each."""
+    own, _, parts = result.layout()
+    changed = {name: with_tables(getattr(result, name), **tables) for name in parts}
+    return replace(result, **changed, **{name: tables[name] for name in own if name in tables})

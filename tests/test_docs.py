@@ -1,6 +1,5 @@
 import re
 import shlex
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,7 @@ from genewire.association.catalogue import MEASURES
 from genewire.cli.app import app
 from genewire.cli.commands import COMMANDS
 from genewire.inference.catalogue import METHODS
-from genewire.model.options import flag
+from genewire.model.messages import flag
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -56,10 +55,10 @@ def test_every_measure_and_method_is_described():
 
 
 def test_every_flag_in_the_manual_exists():
-    declared = {flag(field.name) for command in COMMANDS for field in fields(command.options)}
+    declared = {flag(name) for command in COMMANDS for name in command.takes.names()}
     declared |= {name.replace("--", "--no-", 1) for name in declared}
     manual = " ".join(text for name, text in PAGES.items() if name != "benchmarks.md")
     assert set(re.findall(r"--[a-z][a-z-]+", manual)) - declared <= {
         "--help",
-        "--quiet",
+        "--help-all",
     }

@@ -1,4 +1,4 @@
-"""Gene networks from an expression table: edges, co-expression modules and their topology."""
+"""Gene regulatory networks, co-expression modules and their topology."""
 
 import lazy_loader
 

@@ -3,8 +3,7 @@
 import gc
 import os
 
-from genewire.cli.app import app
-from genewire.cli.interrupt import stop_soon_after_ctrl_c
+from genewire.cli.app import app, stop_soon_after_ctrl_c
 
 
 def main() -> None:

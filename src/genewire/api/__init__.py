@@ -1,1 +1,1 @@
-"""The public functions: read, prepare, compute, label."""
+"""The public functions. They check a call, compose the stages below, and finish the result."""

@@ -1,1 +1,1 @@
-"""The measures: how strongly two genes are tied."""
+"""The measures: how strongly two genes are associated."""

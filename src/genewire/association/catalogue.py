@@ -31,6 +31,8 @@ class Measure:
         The options that this measure alone reads, which are keywords of `prepare`.
     largest_tile
         By number of samples, the side of a block that takes about a second.
+    settings
+        The options by which it was chosen, for a fingerprint.
     """
 
     name: str
@@ -40,6 +42,7 @@ class Measure:
     in_nats: bool = False
     parameters: tuple[str, ...] = ()
     largest_tile: Callable[[int], int] = _any_size
+    settings: tuple[object, ...] = ()
 
     def bounded(self) -> Measure:
         """The measure on the scale of a correlation, as an adjacency needs it."""
@@ -49,7 +52,7 @@ class Measure:
 
 
 def _pearson(values: Floats) -> TiledMatrix:
-    from genewire.association.pearson import Pearson
+    from genewire.association.correlation import Pearson
 
     return Pearson(values)
 
@@ -63,10 +66,9 @@ def _spearman(values: Floats) -> TiledMatrix:
 def _bicor(
     values: Floats, max_p_outliers: float = 1, pearson_fallback: str = "individual"
 ) -> TiledMatrix:
-    from genewire.association.bicor import Bicor
+    from genewire.association.correlation import Bicor
 
-    bicor = Bicor(values, max_p_outliers, fall_back=pearson_fallback != "none")
-    return _pearson(values) if pearson_fallback == "all" and bicor.lacks_spread.any() else bicor
+    return Bicor(values, max_p_outliers, fall_back=pearson_fallback != "none")
 
 
 def _distance_correlation(values: Floats) -> TiledMatrix:
@@ -82,19 +84,19 @@ def _dcor_tile(samples: int) -> int:
 
 
 def _gaussian(correlation: Callable[[Floats], TiledMatrix], values: Floats) -> TiledMatrix:
-    from genewire.association.information import GaussianInformation
+    from genewire.association.ranks import GaussianInformation
 
     return GaussianInformation(correlation(values))
 
 
 def _binned(values: Floats, bins: int | None = None) -> TiledMatrix:
-    from genewire.association.information import BinnedInformation
+    from genewire.association.ranks import BinnedInformation
 
     return BinnedInformation(values, bins)
 
 
 def _as_correlation(information: Callable[[Floats], TiledMatrix], values: Floats) -> TiledMatrix:
-    from genewire.association.information import InformationCorrelation
+    from genewire.association.ranks import InformationCorrelation
 
     return InformationCorrelation(information(values))
 

@@ -1,4 +1,7 @@
-"""Measures on ranks. A pair's genes are ranked afresh on the samples that both have."""
+"""Spearman correlation, and mutual information in nats.
+
+A pair's genes are ranked afresh on the samples that both have.
+"""
 
 import math
 from typing import Any
@@ -6,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genewire.association.missing import MIN_SHARED_SAMPLES, MissingValues
 from genewire.compute.jit import kernel, summing_kernel
-from genewire.compute.tiles import Tile, inner_products
-from genewire.model.arrays import Floats, Ints, Singles, nonzero
+from genewire.compute.rows import MIN_SHARED_SAMPLES, MissingValues
+from genewire.compute.tiles import Derived, Tile, inner_products
+from genewire.model.arrays import Floats, Floats32, Ints, nonzero
 
 Levels = NDArray[np.uint32]
 """Genes × samples: 1 for a gene's lowest value, 2 for its next, and so on; 0 where missing."""
@@ -18,6 +21,9 @@ _UNIT = 2**32
 """Entropies are summed as whole multiples of 1/_UNIT, so that the order of cells cannot matter."""
 
 _EXACT_IN_FLOAT32 = 2**24
+
+_LARGEST_SQUARE = 0.999999
+"""Keeps the information of a perfect correlation finite, at minet's value."""
 
 
 def levels_of(values: Floats) -> Levels:
@@ -92,7 +98,7 @@ def _rank(own: Levels, other: Levels, tally: Ints, ranks: Floats) -> Floats:
 
 
 @kernel
-def binned_information(rows: Levels, cols: Levels, bins: int) -> Singles:
+def binned_information(rows: Levels, cols: Levels, bins: int) -> Floats32:
     """Rows × columns: mutual information in nats, over bins of about equal frequency.
 
     With `bins` 0, their number is the root of the number of samples.
@@ -167,11 +173,45 @@ class Spearman:
         exact = np.float32 if self._squares.max() < _EXACT_IN_FLOAT32 else float
         self._rows: NDArray[Any] = ranks.astype(exact, copy=False)
 
-    def block(self, tile: Tile) -> Singles:
+    def block(self, tile: Tile) -> Floats32:
         lengths = np.sqrt(np.outer(self._squares[tile.rows], self._squares[tile.cols]))
         block = inner_products(self._rows[tile.rows], self._rows[tile.cols]) / lengths
         if self.costly:
             affected, first, second = self._missing.pairs_in(tile)
             block[affected] = rank_correlations(self._levels, self._ranks, first, second)
-        correlations: Singles = block.astype(np.float32)
+        correlations: Floats32 = block.astype(np.float32)
+        return correlations
+
+
+class BinnedInformation:
+    """The gene × gene matrix of information between bins of equal frequency."""
+
+    costly = True
+
+    def __init__(self, values: Floats, bins: int | None) -> None:
+        self.size, self._levels, self._bins = len(values), levels_of(values), bins or 0
+
+    def block(self, tile: Tile) -> Floats32:
+        return binned_information(self._levels[tile.rows], self._levels[tile.cols], self._bins)
+
+
+class GaussianInformation(Derived):
+    """−½ ln(1 − r²): the information between normal variables with correlation r."""
+
+    costly = True
+
+    def block(self, tile: Tile) -> Floats32:
+        squares = np.square(self.matrix.block(tile), dtype=np.float64)
+        np.minimum(squares, _LARGEST_SQUARE, out=squares)
+        information: Floats32 = (-0.5 * np.log1p(-squares)).astype(np.float32)
+        return information
+
+
+class InformationCorrelation(Derived):
+    """√(1 − e^(−2I)): the correlation of normal variables that share the information I."""
+
+    costly = True
+
+    def block(self, tile: Tile) -> Floats32:
+        correlations: Floats32 = np.sqrt(-np.expm1(-2 * self.matrix.block(tile)))
         return correlations

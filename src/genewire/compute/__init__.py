@@ -1,1 +1,1 @@
-"""Tiles, threads, the memory budget and progress. Knows nothing of genes."""
+"""Tiles, threads, the memory budget, checkpoints and progress."""

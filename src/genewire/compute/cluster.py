@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from genewire.compute.threads import single_threaded_blas
-from genewire.model.errors import GenewireError
+from genewire.compute.resources import single_threaded_blas
+from genewire.model.messages import GenewireError
 from genewire.model.version import __version__
 
 _LARGE_ARRAY_BYTES = 2**16

@@ -4,19 +4,27 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from copy import copy
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from genewire.compute.cluster import Cluster
-from genewire.compute.memory import MEMORY_LIMIT, Budget, release_free_memory
-from genewire.compute.scratch import StaysLocalError, require_disk, scratch_folder
+from genewire.compute.resources import (
+    MEMORY_LIMIT,
+    Budget,
+    StaysLocalError,
+    available_cores,
+    release_free_memory,
+    require_disk,
+    scratch_folder,
+    single_threaded_blas,
+)
 from genewire.compute.stored import Spilled, Stored, Triangle
-from genewire.compute.threads import available_cores, single_threaded_blas
 from genewire.compute.tiles import Margins, Tile, TiledMatrix, spans, summed_margins, upper_tiles
-from genewire.model.arrays import Floats, Singles
-from genewire.model.record import Observer
+from genewire.model.arrays import Floats, Floats32
+from genewire.model.messages import Observer
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
@@ -41,7 +49,7 @@ class Engine:
     def __init__(
         self,
         threads: int | None = None,
-        memory: str | int | None = None,
+        memory: str | float | None = None,
         observer: Observer | None = None,
         tile_size: int = TILE_SIZE,
         scratch: Path | str | None = None,
@@ -116,9 +124,11 @@ class Engine:
             yield item
             self._observer.progressed(label, done, total)
 
-    def limit_tiles(self, side: int) -> None:
-        """Keep tiles within this side from now on, so that costly ones spread over the threads."""
-        self.tile_size = min(self.tile_size, side)
+    def with_tiles_up_to(self, side: int) -> Self:
+        """The same threads and budget, on tiles that are small enough for a costly measure."""
+        narrowed = copy(self)
+        narrowed.tile_size = min(self.tile_size, side)
+        return narrowed
 
     def tiles(self, size: int) -> Iterator[Tile]:
         return upper_tiles(size, self.tile_size)
@@ -150,7 +160,7 @@ class Engine:
         """Each row's total, from a task that returns a tile's margins."""
         return summed_margins(size, self.sweep(task, shared, size, label, local))
 
-    def blocks(self, matrix: TiledMatrix, label: str) -> Iterator[tuple[Tile, Singles]]:
+    def blocks(self, matrix: TiledMatrix, label: str) -> Iterator[tuple[Tile, Floats32]]:
         """The upper tiles of `matrix` with their values."""
         return self.sweep(read_block, matrix, matrix.size, label, isinstance(matrix, Stored))
 
@@ -193,6 +203,6 @@ class Engine:
         require_disk(nbytes, scratch_folder(self.scratch))
 
 
-def read_block(matrix: TiledMatrix, tile: Tile) -> Singles:
+def read_block(matrix: TiledMatrix, tile: Tile) -> Floats32:
     """The task that returns a block as it is."""
     return matrix.block(tile)

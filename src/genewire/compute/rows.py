@@ -1,11 +1,23 @@
-"""Standardising the rows of an array that may have missing values."""
+"""Rows that may have missing values: standardising them, and the rule for comparing two.
+
+A pair of genes is measured on the samples where both are observed. It scores 0 if fewer than
+`MIN_SHARED_SAMPLES` remain, or if either gene is constant on them.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
 
 import numpy as np
 
-from genewire.model.arrays import Floats, Mask, Singles, nonzero
+from genewire.compute.tiles import Tile
+from genewire.model.arrays import Floats, Floats32, Ints, Mask, nonzero
 
 CONSTANT_SHARE = 1e-12
 """A row that keeps less than this share of its variation is constant but for rounding."""
+
+MIN_SHARED_SAMPLES = 3
+"""Two rows that are both observed in fewer samples than this are not compared."""
 
 
 def unit_rows(values: Floats) -> Floats:
@@ -30,7 +42,7 @@ def filled_rows(values: Floats) -> Floats:
     return rows
 
 
-def weighted_unit_rows(rows: Floats, weights: Floats) -> Singles:
+def weighted_unit_rows(rows: Floats, weights: Floats) -> Floats32:
     """Rows whose inner products are weighted correlations. A constant row becomes 0."""
     means = rows @ weights
     centred = rows - means[:, None]
@@ -52,3 +64,27 @@ def _scaled(values: Floats) -> tuple[Floats, Mask, Floats]:
     rows /= nonzero(np.maximum(rows.max(axis=1), -rows.min(axis=1)))[:, None]
     observed = np.maximum(1, rows.shape[1] - np.count_nonzero(missing, axis=1))
     return rows, missing, (rows.sum(axis=1) / observed)[:, None]
+
+
+class MissingValues(NamedTuple):
+    """Where values are missing. Gene i lacks ``samples[starts[i]:starts[i + 1]]``."""
+
+    missing: Mask
+    starts: Ints
+    samples: Ints
+
+    @classmethod
+    def of(cls, values: Floats) -> MissingValues:
+        missing = np.ascontiguousarray(np.isnan(values))
+        starts = np.concatenate([[0], np.cumsum(missing.sum(axis=1))])
+        return cls(missing, starts, np.flatnonzero(missing) % values.shape[1])
+
+    def any_in(self, genes: slice) -> bool:
+        return bool(self.starts[genes.stop] > self.starts[genes.start])
+
+    def pairs_in(self, tile: Tile) -> tuple[Mask, Ints, Ints]:
+        """Where in the tile either gene lacks a value, and the two genes of each such entry."""
+        rows, cols = (np.diff(self.starts[span.start : span.stop + 1]) > 0 for span in tile)
+        affected = rows[:, None] | cols
+        first, second = np.nonzero(affected)
+        return affected, first + tile.rows.start, second + tile.cols.start

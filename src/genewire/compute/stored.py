@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.compute.jit import kernel, summing_kernel
-from genewire.compute.scratch import ScratchFile
+from genewire.compute.resources import ScratchFile
 from genewire.compute.tiles import Tile, spans, upper_tiles
-from genewire.model.arrays import Floats, Ints, Singles
+from genewire.model.arrays import Floats, Floats32, Ints
 
 _SLAB_ENTRIES = 2**20
 
@@ -20,7 +20,7 @@ class Slab(NamedTuple):
 
     start: int
     stop: int
-    values: Singles
+    values: Floats32
     offsets: Ints
 
 
@@ -31,17 +31,17 @@ class Stored(ABC):
     size: int
 
     @abstractmethod
-    def block(self, tile: Tile) -> Singles: ...
+    def block(self, tile: Tile) -> Floats32: ...
 
     @abstractmethod
-    def put(self, tile: Tile, block: Singles) -> None:
+    def put(self, tile: Tile, block: Floats32) -> None:
         """Set the entries of `block` that lie above the diagonal, and their mirror images."""
 
     @abstractmethod
-    def row(self, position: int) -> Singles: ...
+    def row(self, position: int) -> Floats32: ...
 
     @abstractmethod
-    def between(self, rows: Ints, cols: Ints) -> Singles:
+    def between(self, rows: Ints, cols: Ints) -> Floats32:
         """The entries in these rows and columns."""
 
     @abstractmethod
@@ -99,7 +99,7 @@ class Triangle(Stored):
         rows = np.arange(size)
         self.size = size
         self.offsets: Ints = rows * (2 * size - rows - 3) // 2 - 1
-        self.values: Singles = np.zeros(size * (size - 1) // 2, np.float32)
+        self.values: Floats32 = np.zeros(size * (size - 1) // 2, np.float32)
 
     @staticmethod
     def nbytes(size: int) -> int:
@@ -115,20 +115,20 @@ class Triangle(Stored):
             triangle.put(tile, stored.block(tile))
         return triangle
 
-    def block(self, tile: Tile) -> Singles:
+    def block(self, tile: Tile) -> Floats32:
         block = np.zeros(tile.shape, np.float32)
         _read(self.values, self.offsets, tile.rows.start, tile.cols.start, block)
         return block
 
-    def put(self, tile: Tile, block: Singles) -> None:
+    def put(self, tile: Tile, block: Floats32) -> None:
         _write(self.values, self.offsets, tile.rows.start, tile.cols.start, block)
 
-    def row(self, position: int) -> Singles:
+    def row(self, position: int) -> Floats32:
         return _row(self.values, self.offsets, position)
 
-    def between(self, rows: Ints, cols: Ints) -> Singles:
+    def between(self, rows: Ints, cols: Ints) -> Floats32:
         low, high = np.minimum.outer(rows, cols), np.maximum.outer(rows, cols)
-        entries: Singles = self.values[self.offsets[low] + high - (low == high)] * (low != high)
+        entries: Floats32 = self.values[self.offsets[low] + high - (low == high)] * (low != high)
         return entries
 
     def slabs(self) -> Iterator[Slab]:
@@ -136,7 +136,7 @@ class Triangle(Stored):
 
 
 @kernel
-def _read(values: Singles, offsets: Ints, top: int, left: int, block: Singles) -> None:
+def _read(values: Floats32, offsets: Ints, top: int, left: int, block: Floats32) -> None:
     height, width = block.shape
     for i in range(min(height, left + width - top - 1)):
         skip = max(0, top + i + 1 - left)
@@ -149,7 +149,7 @@ def _read(values: Singles, offsets: Ints, top: int, left: int, block: Singles) -
 
 
 @kernel
-def _row(values: Singles, offsets: Ints, position: int) -> Singles:
+def _row(values: Floats32, offsets: Ints, position: int) -> Floats32:
     """Every entry left of the diagonal misses the cache. A loop this bare overlaps the misses."""
     row = np.zeros(len(offsets), np.float32)
     for j in range(np.uint64(position)):
@@ -161,7 +161,7 @@ def _row(values: Singles, offsets: Ints, position: int) -> Singles:
 
 
 @kernel
-def _write(values: Singles, offsets: Ints, top: int, left: int, block: Singles) -> None:
+def _write(values: Floats32, offsets: Ints, top: int, left: int, block: Floats32) -> None:
     height, width = block.shape
     for i in range(min(height, left + width - top - 1)):
         skip = max(0, top + i + 1 - left)
@@ -180,10 +180,10 @@ class Spilled(Stored):
     def nbytes(size: int) -> int:
         return 4 * size * size
 
-    def block(self, tile: Tile) -> Singles:
+    def block(self, tile: Tile) -> Floats32:
         return self._file.read(tile.rows.start, tile.cols.start, np.empty(tile.shape, np.float32))
 
-    def put(self, tile: Tile, block: Singles) -> None:
+    def put(self, tile: Tile, block: Floats32) -> None:
         (rows, cols), above = tile, tile.each_pair_once(block)
         # Where the tile meets the diagonal, the entries below it must keep what they hold.
         on_or_below = ~tile.each_pair_once(np.ones(tile.shape, bool))
@@ -195,10 +195,10 @@ class Spilled(Stored):
             mirrored = np.where(on_or_below.T, self.block(Tile(cols, rows)), mirrored)
         self._file.write(cols.start, rows.start, np.ascontiguousarray(mirrored))
 
-    def row(self, position: int) -> Singles:
+    def row(self, position: int) -> Floats32:
         return self._file.row(position)
 
-    def between(self, rows: Ints, cols: Ints) -> Singles:
+    def between(self, rows: Ints, cols: Ints) -> Floats32:
         return np.array([self.row(row)[cols] for row in rows.tolist()])
 
     def slabs(self) -> Iterator[Slab]:

@@ -1,13 +1,14 @@
 """Row × column blocks of a square matrix that is never held whole."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from genewire.model.arrays import Floats, Singles
+from genewire.model.arrays import Floats, Floats32
 
 Entry = TypeVar("Entry", bound=np.generic)
 Real = TypeVar("Real", bound=np.floating[Any])
@@ -37,7 +38,7 @@ class Tile(NamedTuple):
             *(slice(a.start - b.start, a.stop - b.start) for a, b in zip(self, whole, strict=True))
         )
 
-    def margins(self, block: Singles) -> tuple[Floats, Floats]:
+    def margins(self, block: Floats32) -> tuple[Floats, Floats]:
         """The row and column sums of the entries above the whole matrix's diagonal."""
         upper = self.each_pair_once(block)
         return upper.sum(axis=1, dtype=np.float64), upper.sum(axis=0, dtype=np.float64)
@@ -65,7 +66,7 @@ class TiledMatrix(Protocol):
     def costly(self) -> bool:
         """Whether a block takes much longer to compute than to read back from memory."""
 
-    def block(self, tile: Tile) -> Singles:
+    def block(self, tile: Tile) -> Floats32:
         """A new array that the caller may overwrite. The matrix's diagonal is unspecified."""
 
 
@@ -102,3 +103,18 @@ def summed_margins(size: int, margins: Iterable[tuple[Tile, Margins]]) -> Floats
         totals[..., tile.rows] += np.asarray(by_row)
         totals[..., tile.cols] += np.asarray(by_col)
     return totals
+
+
+@dataclass(frozen=True)
+class Derived:
+    """The base of a `TiledMatrix` that computes each block from one of `matrix`."""
+
+    matrix: TiledMatrix
+
+    @property
+    def size(self) -> int:
+        return self.matrix.size
+
+    @property
+    def costly(self) -> bool:
+        return self.matrix.costly

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +12,11 @@ import numpy as np
 import pandas as pd
 
 from genewire.compute.tiles import spans
-from genewire.exports.network import ExportedNetwork, signed_weights
-from genewire.exports.objects import annotated, write_h5ad
-from genewire.model.errors import GenewireError
+from genewire.exports.network import ExportedNetwork, annotated, signed_weights, write_h5ad
+from genewire.exports.options import ExportOptions
+from genewire.model.messages import GenewireError, Journal
 from genewire.model.results.base import Result
+from genewire.store.saving import Saved, files_of, loaded, save_files
 from genewire.store.tables import write_table
 
 _RELATIONS = np.array([["correlates", "anticorrelates"], ["activates", "represses"]], object)
@@ -133,7 +135,7 @@ def files_in(form: str, path: Path, graph: ExportedNetwork, result: Result) -> F
         if gene := next(filter(re.compile(pattern).search, genes), None):
             raise GenewireError(
                 f"{form} cannot hold the control character in the name {gene!r}. Rename that gene "
-                "in the expression table, or choose another format."
+                "in the expression matrix, or choose another format."
             )
     match form:
         case "graphml":
@@ -171,3 +173,48 @@ def _write_rows(rows: Iterable[Iterable[object]], path: Path) -> None:
     """For formats that have no header and know no quotation marks."""
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines("\t".join(map(str, row)) + "\n" for row in rows)
+
+
+@dataclass(frozen=True)
+class Exported:
+    """The files that an export wrote."""
+
+    files: tuple[Path, ...]
+
+    def summary(self) -> list[str]:
+        return [f"Wrote {path}" for path in self.files]
+
+
+def export_files(result: Saved, options: ExportOptions, journal: Journal) -> Exported:
+    form = options.to or _format_of(options.output)
+    path, found = _output(result, form, options.output), loaded(result)
+    graph = ExportedNetwork.of(found, Journal() if form == "gmt" else journal)
+    if options.module is not None:
+        graph = graph.within(str(options.module))
+    files = files_in(form, path, graph.best(options.top), found)
+    save_files(files, "export", files_of(result))
+    return Exported(tuple(files))
+
+
+def _format_of(output: Path | str | None) -> str:
+    suffix = Path(output or "").suffix.lower()
+    fitting = [name for name, form in FORMATS.items() if suffix in form.suffixes]
+    if len(fitting) != 1:
+        raise GenewireError(f"Name the format with --to: {', '.join(FORMATS)}.")
+    return fitting[0]
+
+
+def _output(result: Saved, form: str, output: Path | str | None) -> Path:
+    """An output without an ending is a folder."""
+    name, suffixes, _ = FORMATS[form]
+    if output is None:
+        if isinstance(result, Result):
+            raise GenewireError("This result is in memory: say where to write, with -o.")
+        saved = Path(result)
+        return saved / name if saved.is_dir() else saved.with_name(f"{saved.stem}.{name}")
+    path = Path(output)
+    if path.is_dir() or not path.suffix:
+        return path / name
+    if path.suffix.lower() not in suffixes:
+        raise GenewireError(f"{path}: the name of a {form} file ends in {' or '.join(suffixes)}.")
+    return path

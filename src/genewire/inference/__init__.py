@@ -1,1 +1,1 @@
-"""The edge methods."""
+"""The methods that infer a gene regulatory network."""

@@ -114,13 +114,15 @@ _CLR = Method("clr", "CLR", "relevance:clr", MI_SPEARMAN, _CUT, _each_pair(1000)
 _ARACNE = Method(
     "aracne",
     "ARACNE",
-    "aracne:solve",
+    "third_genes:solve_aracne",
     MI_SPEARMAN,
     (*_CUT, "tolerance"),
     _each_source(4000),
     holds_panel=True,
 )
-_MRNET = Method("mrnet", "MRNET", "mrnet:solve", MI_SPEARMAN, _CUT, _picking, holds_panel=True)
+_MRNET = Method(
+    "mrnet", "MRNET", "third_genes:solve_mrnet", MI_SPEARMAN, _CUT, _picking, holds_panel=True
+)
 _TREES = Method(
     "trees", "random forests, as in GENIE3", "trees:solve", None, ("edge_threshold",), _forests
 )

@@ -10,14 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.compute.engine import Engine
-from genewire.compute.ranked import high_digit_counts, magnitudes, values_at_ranks
+from genewire.compute.gathering import high_digit_counts, magnitudes, values_at_ranks
 from genewire.compute.tiles import Margins, Tile, TiledMatrix
-from genewire.inference import keys
-from genewire.inference.edges import Edges
-from genewire.inference.measured import MeasuredPairs
-from genewire.inference.problem import Problem
-from genewire.inference.selection import Scored
-from genewire.model.arrays import Floats, Ints, Mask, Singles
+from genewire.inference.edges import Edges, key_of, partner_of, strength_of, value_of
+from genewire.inference.problem import MeasuredPairs, Problem, Scored
+from genewire.model.arrays import Floats, Floats32, Ints, Mask
 
 _ALPHA = 0.2
 _BIN_EDGES = np.arange(10, dtype=np.float32) / np.float32(10)
@@ -57,9 +54,9 @@ def dcntc(
     ):
         best[tile.rows] = np.maximum(best[tile.rows], for_rows)
         best[tile.cols] = np.maximum(best[tile.cols], for_cols)
-    strength = keys.strength_of(best)
+    strength = strength_of(best)
     linked = np.flatnonzero((strength > 0) & (strength >= cuts.theta))
-    return Scored(keys.partner_of(best[linked]), linked, keys.value_of(best[linked])), cuts
+    return Scored(partner_of(best[linked]), linked, value_of(best[linked])), cuts
 
 
 def _find_cuts(measure: TiledMatrix, theta: float | None, alpha: float, engine: Engine) -> Cuts:
@@ -91,7 +88,7 @@ def _sum_over_neighbours(
     return engine.row_sums(_neighbour_margins, (measure, cuts, weights), measure.size, label)
 
 
-def _histograms(shared: tuple[TiledMatrix, Singles], tile: Tile) -> Ints:
+def _histograms(shared: tuple[TiledMatrix, Floats32], tile: Tile) -> Ints:
     """How many pairs reach each edge, followed by their `high_digit_counts`."""
     measure, edges = shared
     pairs = magnitudes(measure, tile)
@@ -121,6 +118,6 @@ def _best_earlier_partners(shared: tuple[TiledMatrix, Ints], tile: Tile) -> tupl
     )
 
 
-def _best_of_each_row(block: Singles, first_partner: int) -> Ints:
+def _best_of_each_row(block: Floats32, first_partner: int) -> Ints:
     best = np.abs(block).argmax(axis=1)
-    return keys.encode(block[np.arange(len(block)), best], first_partner + best)
+    return key_of(block[np.arange(len(block)), best], first_partner + best)

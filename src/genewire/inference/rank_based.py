@@ -11,12 +11,9 @@ import numpy as np
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
 from genewire.compute.tiles import Tile, TiledMatrix
-from genewire.inference import keys
-from genewire.inference.edges import Edges
-from genewire.inference.measured import MeasuredPairs
-from genewire.inference.problem import Problem
-from genewire.inference.selection import ABOVE_ZERO
-from genewire.model.arrays import Ints, Singles
+from genewire.inference.edges import Edges, key_of, pair_codes, partner_of, strength_of, value_of
+from genewire.inference.problem import ABOVE_ZERO, MeasuredPairs, Problem
+from genewire.model.arrays import Floats32, Ints
 
 _NEIGHBOURS = 5
 _REGULATOR_FACTOR = 2
@@ -46,7 +43,7 @@ def _usual_sizes(problem: Problem) -> Ints:
 
 
 def _link(problem: Problem, sizes: Ints) -> Edges:
-    pairs, lagged = MeasuredPairs(problem), problem.options.lag > 0
+    pairs, lagged = MeasuredPairs(problem), problem.time_series.lag > 0
     sizes = np.where(problem.neighbourhoods > 0, problem.neighbourhoods, sizes)
     genes, values, ranks = mutual_rank(pairs.matrix, sizes, problem.engine, lagged)
     rule = problem.options.direction or ("lag" if lagged else "regulators")
@@ -65,7 +62,7 @@ class MutualPairs(NamedTuple):
     """
 
     genes: Ints
-    values: Singles
+    values: Floats32
     ranks: Ints
 
 
@@ -78,8 +75,8 @@ def mutual_rank(
     engine.require(_BYTES_PER_PARTNER * int(starts[-1]), f"Keeping {starts[-1]:,} neighbours")
     heaps = np.zeros(starts[-1], np.int64)
 
-    def floors(genes: slice) -> Singles:
-        return np.maximum(keys.strength_of(heaps[starts[genes]]), ABOVE_ZERO)
+    def floors(genes: slice) -> Floats32:
+        return np.maximum(strength_of(heaps[starts[genes]]), ABOVE_ZERO)
 
     # Each task is told the weakest partner kept so far, and returns only those that may beat it.
     work = ((tile, floors(tile.rows), floors(tile.cols)) for tile in engine.tiles(matrix.size))
@@ -90,19 +87,19 @@ def mutual_rank(
 
 
 def _mutual(genes: Ints, kept: Ints) -> MutualPairs:
-    partners = keys.partner_of(kept)
-    pairs = keys.pair_codes(genes, partners)
+    partners = partner_of(kept)
+    pairs = pair_codes(genes, partners)
     order = np.argsort(pairs)
     twice = np.flatnonzero(np.diff(pairs[order]) == 0)
     both = np.sort([order[twice], order[twice + 1]], axis=0)
     by_strength = (genes + 1 << 32) - (kept >> 32)
     stronger = np.searchsorted(np.sort(by_strength), by_strength[both])
     ranks = stronger - np.searchsorted(genes, genes[both])
-    return MutualPairs(genes[both], keys.value_of(kept[both]), ranks)
+    return MutualPairs(genes[both], value_of(kept[both]), ranks)
 
 
 def _candidates(
-    shared: tuple[TiledMatrix, bool], work: tuple[Tile, Singles, Singles]
+    shared: tuple[TiledMatrix, bool], work: tuple[Tile, Floats32, Floats32]
 ) -> tuple[Ints, Ints]:
     """Genes, and the key of a partner that each might keep."""
     (matrix, lagged), (tile, row_floors, col_floors) = shared, work
@@ -110,15 +107,17 @@ def _candidates(
     if lagged:
         for_cols = tile.each_pair_once(matrix.block(Tile(tile.cols, tile.rows)).T)
     rows, cols = _places_reaching(for_rows, row_floors, np.zeros_like(col_floors))
-    offers = keys.encode(for_rows[rows, cols], cols + tile.cols.start)
+    offers = key_of(for_rows[rows, cols], cols + tile.cols.start)
     more_rows, more_cols = _places_reaching(for_cols, np.zeros_like(row_floors), col_floors)
-    more_offers = keys.encode(for_cols[more_rows, more_cols], more_rows + tile.rows.start)
+    more_offers = key_of(for_cols[more_rows, more_cols], more_rows + tile.rows.start)
     genes = rows + tile.rows.start, more_cols + tile.cols.start
     return np.concatenate(genes), np.concatenate([offers, more_offers])
 
 
 @kernel
-def _places_reaching(block: Singles, row_floors: Singles, col_floors: Singles) -> tuple[Ints, Ints]:
+def _places_reaching(
+    block: Floats32, row_floors: Floats32, col_floors: Floats32
+) -> tuple[Ints, Ints]:
     """The entries that reach both of their floors. Most rows have none, which is quick to see."""
     counts = np.zeros(len(block), np.int32)
     for i in range(len(block)):

@@ -9,12 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from genewire.compute.engine import Engine
-from genewire.compute.tiles import Margins, Tile, TiledMatrix
+from genewire.compute.tiles import Derived, Margins, Tile, TiledMatrix
 from genewire.inference.edges import Edges
-from genewire.inference.measured import MeasuredPairs
-from genewire.inference.problem import Problem
-from genewire.inference.selection import Cut, Scored, choose_cut, select
-from genewire.model.arrays import Floats, Singles
+from genewire.inference.problem import Cut, MeasuredPairs, Problem, Scored, select
+from genewire.model.arrays import Floats, Floats32
 
 _ROUNDING = 1e-14
 """A variance below this share of the mean square is none."""
@@ -22,8 +20,8 @@ _ROUNDING = 1e-14
 
 def relevance_network(problem: Problem) -> Edges:
     """Under a lag, each order of a pair is an edge of its own, from the gene that leads."""
-    pairs, cut = MeasuredPairs(problem, regulators_first=True), choose_cut(problem)
-    lagged = problem.options.lag > 0
+    pairs, cut = MeasuredPairs(problem, regulators_first=True), problem.cut()
+    lagged = problem.time_series.lag > 0
     found = strongest_pairs(pairs.matrix, pairs.sources, cut, problem.engine, lagged)
     return pairs.edges(*found, leads=lagged).at_most(cut.most)
 
@@ -51,7 +49,7 @@ def _passing(shared: tuple[TiledMatrix, int, bool], work: tuple[Tile, float]) ->
 def clr(problem: Problem) -> Edges:
     pairs, cut, engine = (
         MeasuredPairs(problem, regulators_first=True),
-        choose_cut(problem),
+        problem.cut(),
         problem.engine,
     )
     scores = context_scores(engine.cache(pairs.matrix, "Measuring pairs"), engine)
@@ -59,25 +57,20 @@ def clr(problem: Problem) -> Edges:
 
 
 @dataclass(frozen=True)
-class _ContextScores:
-    measure: TiledMatrix
+class _ContextScores(Derived):
     mean: Floats
     inverse_spread: Floats
 
     costly = True
 
-    @property
-    def size(self) -> int:
-        return self.measure.size
-
-    def block(self, tile: Tile) -> Singles:
-        values = self.measure.block(tile)
+    def block(self, tile: Tile) -> Floats32:
+        values = self.matrix.block(tile)
         strengths = np.abs(values)
         squares = self._squared_z(strengths, tile.cols) + self._squared_z(strengths.T, tile.rows).T
-        scores: Singles = np.copysign(np.sqrt(squares, dtype=np.float32), values)
+        scores: Floats32 = np.copysign(np.sqrt(squares, dtype=np.float32), values)
         return scores
 
-    def _squared_z(self, strengths: Singles, cols: slice) -> Floats:
+    def _squared_z(self, strengths: Floats32, cols: slice) -> Floats:
         z = strengths - self.mean[cols]
         z *= self.inverse_spread[cols]
         return np.square(np.maximum(z, 0, out=z), out=z)

@@ -10,17 +10,9 @@ from genewire.compute.rows import filled_rows, weighted_unit_rows
 from genewire.compute.tiles import spans
 from genewire.inference.default.regression import even_weights
 from genewire.inference.edges import Edges
-from genewire.inference.problem import Problem
-from genewire.inference.selection import (
-    Scored,
-    candidates,
-    choose_cut,
-    finish,
-    room_for_both,
-    select,
-)
-from genewire.model.arrays import Floats, Ints, Singles
-from genewire.model.errors import GenewireError
+from genewire.inference.problem import Problem, Scored, select
+from genewire.model.arrays import Floats, Floats32, Ints
+from genewire.model.messages import GenewireError
 
 TREES = 1000
 
@@ -30,7 +22,7 @@ class _Forests(NamedTuple):
 
     values: Floats
     regulators: Ints
-    predictors: Singles
+    predictors: Floats32
     trees: int
     seed: int
 
@@ -44,15 +36,15 @@ def require_scikit_learn() -> None:
 
 def solve(problem: Problem) -> Edges:
     require_scikit_learn()
-    values, regulators, cut = problem.values, candidates(problem), choose_cut(problem)
+    values, regulators, cut = problem.values, np.flatnonzero(problem.can_regulate), problem.cut()
     predictors = _standardised(values[regulators]).T
     forests = _Forests(values, regulators, predictors, TREES, problem.options.seed)
     rows, targets, weights = select(
-        _grow, forests, spans(len(values), 1), room_for_both(cut), problem.engine, "Growing forests"
+        _grow, forests, spans(len(values), 1), cut.for_both(), problem.engine, "Growing forests"
     )
     sources = regulators[rows]
     signs = spearman_signs(values, sources, targets)
-    return finish(Edges(sources, targets, weights, signs, np.zeros(len(rows), bool)), cut, problem)
+    return problem.finish(Edges(sources, targets, weights, signs, np.zeros(len(rows), bool)), cut)
 
 
 def _grow(forests: _Forests, item: tuple[slice, float]) -> Scored:
@@ -71,7 +63,7 @@ def _grow(forests: _Forests, item: tuple[slice, float]) -> Scored:
     return Scored.within(importances, 0, target.start, floor)
 
 
-def _standardised(values: Floats) -> Singles:
+def _standardised(values: Floats) -> Floats32:
     """Variance 1: trees take differences below a fixed tolerance for ties."""
     samples = values.shape[1]
     return weighted_unit_rows(filled_rows(values), even_weights(samples)) * np.float32(samples**0.5)

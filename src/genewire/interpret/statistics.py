@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genewire.model.arrays import Floats, Ints
-from genewire.preparation.adjustment import basis
+from genewire.preparation.columns import basis
 
 _LOG_RATIO_RANGE = 16.0
 _GRID = np.linspace(-1, 1, 17)

@@ -1,31 +1,255 @@
-"""How modules and genes follow the samples' traits."""
+"""Which columns of the sample metadata are traits, and how modules and genes follow them."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from shlex import quote
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from genewire.association.missing import MIN_SHARED_SAMPLES
 from genewire.compute.engine import Engine
-from genewire.compute.rows import CONSTANT_SHARE, unit_rows
+from genewire.compute.rows import CONSTANT_SHARE, MIN_SHARED_SAMPLES, unit_rows
 from genewire.compute.tiles import spans
 from genewire.interpret.options import InterpretOptions
-from genewire.interpret.roles import find_subject, find_traits
-from genewire.interpret.statistics import Outcome, benjamini_hochberg, f_test
-from genewire.interpret.terms import Term, formula_terms, split_formula, trait_terms
-from genewire.model.arrays import Floats, Ints
-from genewire.model.errors import GenewireError
+from genewire.interpret.statistics import Model, Outcome, benjamini_hochberg, f_test
+from genewire.model.arrays import Floats, Ints, Mask
 from genewire.model.expression import Expression
-from genewire.model.record import Journal
-from genewire.model.wording import a_few
-from genewire.preparation.adjustment import covariate_design
-from genewire.preparation.columns import columns_named
+from genewire.model.messages import GenewireError, Journal, a_few, counted
+from genewire.preparation.columns import (
+    as_levels,
+    coded,
+    columns_named,
+    covariate_design,
+    ends_in_id,
+    is_called,
+    is_categorical,
+    is_whole,
+    names_subjects,
+)
+
+_IDENTIFIER = r"(row|serial)?(number|num|no|nr|index|code?)|x|column1|unnamed0|level0"
+_NOTES = r"comments?|notes?|remarks?|description|title"
+_MEASURED = r".*(time|day|hour|week|month|year|age|dose|stage|score|grade|type|cluster).*|t|h"
+_SAMPLE = r"(bio)?(sample|specimen)(id|name)?|origident|id"
+_DATE = re.compile(
+    r"\d{1,4}([-/. ])(\d{1,2}|[A-Za-z]{3,9})\1\d{1,4}([ T]\d\d?:.*)?|\w{3} \d\d?,? \d{4}"
+)
+
+_DATE_NAME = re.compile("date|dob|born|birth(?!.?w)", re.IGNORECASE)
+_SERIAL_DATE = 10_000
+"""A spreadsheet can save a date as its number of days since 1900."""
+
+_LEAST_VALUES = 3
+_LEAST_SUBJECTS = 3
+"""With fewer, a column called patient or mouse is likelier to hold two groups."""
+
+_MANY_LEVELS = 6
+_MOSTLY = 0.8
+
+_RANDOM_INTERCEPT = re.compile(r"\+?\s*\(\s*1\s*\|\s*`?([^()|`]+?)`?\s*\)")
+_MOST_LEVELS_SHOWN = 30
+_SMALLEST_LEVEL = 2
+_EXAMPLE = "such as 'sex + time*tissue + (1|mouse)'"
 
 _COLUMNS = ["module", "trait", "kind", "n", "cor", "f", "df1", "df2", "p"]
 _VALUES_PER_TASK = 2**20
 _NO_FREEDOM = 0.01
 """Satterthwaite's degrees of freedom vanish for a trait that just tells the subjects apart."""
+
+
+def find_traits(columns: pd.DataFrame, taken: Collection[str], journal: Journal) -> list[str]:
+    """The columns to test: all but those `taken` as subject or covariate, and the untestable."""
+    by_role = defaultdict(list)
+    for name in columns.columns:
+        if name not in taken:
+            by_role[_role(columns[name].dropna())].append(name)
+    traits = by_role.pop("trait", [])
+    if traits or by_role:
+        left = "".join(f" Not tested, as {why}: {a_few(c, 8)}." for why, c in by_role.items())
+        message = f"Traits: {a_few(traits, 8) or 'none'}.{left}"
+        journal.decide("traits", traits, message, "--traits")
+    return traits
+
+
+def _role(column: pd.Series[Any]) -> str:
+    levels = column.unique()
+    if len(levels) < 2 or len(column) < _LEAST_VALUES:
+        return "constant or nearly empty"
+    if _DATE_NAME.search(str(column.name)) and is_whole(column) and column.min() > _SERIAL_DATE:
+        return "dates"
+    if not is_categorical(column):
+        counts_up = len(column) >= _MANY_LEVELS and np.ptp(levels) + 1 == len(levels) == len(column)
+        counts_up &= not is_called(_MEASURED, column.name)
+        numbered = counts_up or is_called(_IDENTIFIER, column.name)
+        return "identifiers" if numbered and is_whole(column) else "trait"
+    if np.mean([bool(_DATE.fullmatch(str(level))) for level in levels]) >= _MOSTLY:
+        return "dates"
+    if is_called(_NOTES, column.name):
+        return "notes"
+    return "identifiers" if len(levels) > max(2, len(column) / 2) else "trait"
+
+
+def find_subject(columns: pd.DataFrame, given: str | None, journal: Journal) -> str | None:
+    """The column by which samples are not independent, if there is one."""
+    if given is not None and given.casefold() == "none":
+        return None
+    repeating = [
+        name for name in columns.columns if 1 < columns[name].nunique() < columns[name].count()
+    ]
+    if given is not None:
+        named = columns_named([given], columns, "--subject")
+        if columns[named[0]].nunique() < 2:
+            raise GenewireError(f"--subject {given}: at least two subjects are needed.")
+    else:
+        enough = [name for name in repeating if columns[name].nunique() >= _LEAST_SUBJECTS]
+        named = [name for name in enough if names_subjects(name)]
+        named = named or [name for name in enough if is_called(_SAMPLE, name)]
+    if named:
+        column = columns[named[0]]
+        message = (
+            f"Samples are not independent: {column.count():,} come from "
+            f"{counted(column.nunique(), 'subject')} in the column {named[0]}. Trait tests give "
+            "each subject a random intercept."
+        )
+        journal.decide("subject", named[0], message, "--subject")
+        return named[0]
+    if suspects := [name for name in repeating if _could_be_subjects(columns[name].dropna())]:
+        message = (
+            f"Trait tests treat the samples as independent, but {a_few(suspects)} could show "
+            f"repeated subjects. If so, give --subject {quote(suspects[0])}."
+        )
+        journal.warn("possible_subjects", suspects, message, "--subject")
+    return None
+
+
+def _could_be_subjects(column: pd.Series[Any]) -> bool:
+    """By its name, or by making many groups that are small, or else of one size."""
+    name, sizes = str(column.name), column.value_counts()
+    if names_subjects(name) or ends_in_id(name):
+        return True
+    if len(sizes) < _MANY_LEVELS or is_called(_MEASURED, name) or _role(column) == "dates":
+        return False
+    even = sizes.median() > 1 and (sizes == sizes.median()).mean() >= _MOSTLY
+    if not is_categorical(column):
+        return bool(even and is_whole(column))
+    return bool(even or (sizes.median() > 1 and sizes.max() <= 2 * sizes.median()))
+
+
+class Term(NamedTuple):
+    """One test, on the samples that `present` marks."""
+
+    name: str
+    kind: str
+    present: Mask
+    model: Model
+
+
+def trait_terms(column: pd.Series[Any], covariates: Floats) -> Iterator[Term]:
+    """The trait as a whole and, if it has more than two levels, each against the others."""
+    present = column.notna().to_numpy()
+    codes, before = coded(column[present]), covariates[present]
+
+    def term(name: object, kind: str, tested: pd.DataFrame) -> Term:
+        return Term(str(name), kind, present, Model(before, tested.to_numpy(), before[:, :0]))
+
+    if not is_categorical(column):
+        yield term(column.name, "numeric", codes)
+    elif codes.shape[1] == 2:
+        yield term(codes.columns[1], "binary", codes.iloc[:, 1:])
+    else:
+        yield term(column.name, "factor", codes)
+        if codes.shape[1] <= _MOST_LEVELS_SHOWN:
+            for level in codes.columns[codes.sum() >= _SMALLEST_LEVEL]:
+                yield term(level, "level", codes[[level]])
+
+
+def split_formula(formula: str) -> tuple[str, str | None]:
+    """The fixed terms, without a response, and the column in ``(1|column)``."""
+    subjects = _RANDOM_INTERCEPT.findall(formula)
+    fixed = _RANDOM_INTERCEPT.sub("", formula.rpartition("~")[2]).strip().removeprefix("+")
+    if len(subjects) > 1 or "|" in fixed or not fixed:
+        raise GenewireError(
+            f"--formula {formula!r}: give at least one term, and no random effect but one "
+            f"intercept, {_EXAMPLE}."
+        )
+    return fixed, next(iter(subjects), None)
+
+
+def formula_terms(
+    formula: str, traits: pd.DataFrame, covariates: Floats
+) -> tuple[list[str], list[Term]]:
+    """The formula's columns, and a test of each term after those that do not contain it."""
+    columns, present, matrix = _model_matrix(formula, traits)
+    values, spec = np.asarray(matrix, float), matrix.model_spec
+    spans = {term: span for term, span in spec.term_indices.items() if term.degree}
+    terms = []
+    for term, own in spans.items():
+        wider = [i for t, span in spans.items() if set(term.factors) < set(t.factors) for i in span]
+        before = np.hstack([covariates[present], np.delete(values, [*own, *wider], axis=1)])
+        name = _without_aliases(str(term), traits)
+        kind = "numeric" if len(own) == 1 else "factor"
+        if term.degree > 1:
+            kind = "interaction"
+        elif len(own) == 1 and (level := re.search(r"\[T\.(.*)\]$", spec.column_names[own[0]])):
+            name, kind = f"{name}={level[1]}", "binary"
+        terms.append(Term(name, kind, present, Model(before, values[:, own], values[:, wider])))
+    return columns, terms
+
+
+def _model_matrix(formula: str, traits: pd.DataFrame) -> tuple[list[str], Mask, Any]:
+    from formulaic import Formula
+    from formulaic.errors import FormulaicError
+
+    aliased, column_of = _with_aliases(formula, traits)
+    columns = list(column_of.values())
+    present = traits[columns].notna().all(axis=1).to_numpy()
+    if not columns:
+        raise GenewireError(f"--formula {formula!r} names no column. Give terms {_EXAMPLE}.")
+    if present.sum() <= len(columns) + 1:
+        raise GenewireError(f"--formula {formula!r}: too few samples have all of its columns.")
+    used = {alias: traits.loc[present, name] for alias, name in column_of.items()}
+    data = pd.DataFrame({a: as_levels(c) if is_categorical(c) else c for a, c in used.items()})
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            matrix = Formula(aliased).get_model_matrix(data, context={}, na_action="raise")
+    except (FormulaicError, SyntaxError, ValueError) as error:
+        cause = _without_aliases(str(error).splitlines()[0].rstrip("."), traits)
+        raise GenewireError(f"--formula {formula!r}: {cause}. Give terms {_EXAMPLE}.") from None
+    if not np.isfinite(np.asarray(matrix, float)).all():
+        raise GenewireError(f"--formula {formula!r} gives infinite values. Check its logarithms.")
+    return columns, present, matrix
+
+
+def _with_aliases(formula: str, traits: pd.DataFrame) -> tuple[str, dict[str, str]]:
+    """A plain name for each column, as ``mol.biol``, ``class`` and ``Aortic lesions`` are not.
+
+    It also keeps what a file calls its columns out of the expressions that formulaic evaluates.
+    """
+    known = sorted((name for name in traits.columns if not name.isdigit()), key=len, reverse=True)
+    names = "|".join([*map(re.escape, known), r"[^\W\d][\w.]*"])
+    column_of: dict[str, str] = {}
+
+    def alias(found: re.Match[str]) -> str:
+        if found[0][0] in "'\"" or found[0] in ("True", "False"):
+            return found[0]
+        name = columns_named([found[0].strip("`")], traits, "--formula")[0]
+        plain = f"_column{traits.columns.get_loc(name)}_"
+        column_of[plain] = name
+        return plain
+
+    # Not the name of a function, or of its keyword.
+    pattern = rf"""'[^']*'|"[^"]*"|`[^`]+`|(?<![\w.])({names})(?![\w.]|\s*(\(|=[^=]))"""
+    return re.sub(pattern, alias, formula), column_of
+
+
+def _without_aliases(text: str, traits: pd.DataFrame) -> str:
+    return re.sub(r"_column(\d+)_", lambda alias: traits.columns[int(alias[1])], text)
 
 
 @dataclass(frozen=True)
@@ -48,8 +272,6 @@ def plan_traits(
     subject = find_subject(columns, subject or options.subject, journal)
     terms = None
     if fixed is not None:
-        if options.traits is not None:
-            raise GenewireError("Give either --formula or --traits: a formula names its traits.")
         names, terms = formula_terms(fixed, columns, covariates)
     elif options.traits is not None:
         names = columns_named(options.traits, columns, "--traits")

@@ -1,1 +1,1 @@
-"""Labelled values, options and errors."""
+"""Labelled values, results, options and messages."""

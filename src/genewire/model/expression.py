@@ -1,19 +1,20 @@
-"""The labelled expression table."""
+"""The labelled expression matrix: as it was read, and as it is analysed."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from genewire.model.arrays import Floats, Ints
-from genewire.model.record import Decision
-from genewire.model.wording import counted
+from genewire.model.messages import Decision, Record, counted
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+_ROWS_TO_JUDGE_BY = 200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,7 +31,7 @@ class Labelled:
         What else the source says about each gene and each sample, indexed like them. Every
         cell is literal text, empty where nothing is said.
     source
-        Where the table came from, for messages.
+        Where the matrix came from, for messages.
     decisions
         What was decided while reading it.
     """
@@ -54,6 +55,10 @@ class Labelled:
             sample_annotation=self.sample_annotation.iloc[samples],
         )
 
+    def take_genes(self, genes: Ints) -> Self:
+        """The genes at these positions, in all samples."""
+        return self.take(genes, np.arange(len(self.samples)))
+
     def _values_at(self, genes: Ints, samples: Ints) -> Any:
         return self.values[np.ix_(genes, samples)]
 
@@ -64,7 +69,7 @@ class Labelled:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Expression(Labelled):
-    """A table whose `values` are a read-only array. See `Labelled` for the attributes."""
+    """An expression matrix whose `values` are a read-only array."""
 
     values: Floats
 
@@ -72,13 +77,13 @@ class Expression(Labelled):
         self.values.flags.writeable = False
 
     def to_frame(self) -> pd.DataFrame:
-        """The table with genes in rows."""
+        """The matrix with genes in rows."""
         return pd.DataFrame(self.values, self.genes.rename("gene"), self.samples, copy=True)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SparseExpression(Labelled):
-    """A table whose `values` are a SciPy CSR array, as for single cells."""
+    """An expression matrix whose `values` are a SciPy CSR array, as for single cells."""
 
     values: csr_array[np.float64]
 
@@ -86,9 +91,66 @@ class SparseExpression(Labelled):
         return self.values[genes][:, samples]
 
     def to_dense(self) -> Expression:
-        """The same table with its zeros written out, at 8 bytes a value."""
-        fields: dict[str, Any] = vars(self) | {"values": self.values.toarray()}
-        return Expression(**fields)
+        """The same matrix with its zeros written out, at 8 bytes a value."""
+        labels = self.genes, self.samples, self.gene_annotation, self.sample_annotation
+        return Expression(self.values.toarray(), *labels, self.source, self.decisions)
 
 
 AnyExpression: TypeAlias = Expression | SparseExpression
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prepared:
+    """An expression matrix that is ready for analysis, as `prepare` returns it.
+
+    Attributes
+    ----------
+    given
+        The matrix as it was read or, if cells are pooled, the pools.
+    analysed
+        Its usable genes and samples, transformed and adjusted. The genes are sorted by identifier,
+        so that the file's order cannot change a result.
+    traits
+        The sample metadata: a row for each given sample, and columns of numbers or text.
+    adjusted
+        The columns of `traits` that were regressed out.
+    outlier_scores
+        The scores by which outliers were dropped, if that was asked for.
+    record
+        The files, options and decisions that led to it. A later step's record takes them over.
+    """
+
+    given: AnyExpression
+    analysed: Expression
+    traits: pd.DataFrame
+    adjusted: tuple[str, ...] = ()
+    outlier_scores: pd.Series[float] | None = None
+    record: Record = field(default_factory=Record)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The analysed values, with the genes in rows and in input order."""
+        return self.analysed.to_frame().iloc[self.input_order(self.analysed.genes)]
+
+    def input_order(self, genes: pd.Index[str]) -> Ints:
+        """The positions that put these genes in the order in which they were given."""
+        return np.argsort(self.given.genes.get_indexer(genes))
+
+    def __repr__(self) -> str:
+        heading = repr(self.analysed).replace("Expression", "Prepared", 1)
+        return "\n  ".join([heading, *map(str, self.record.decisions)])
+
+
+def is_gene_matrix(source: object) -> bool:
+    """Whether this is a symmetric DataFrame with the same names on both axes."""
+    return (
+        isinstance(source, pd.DataFrame)
+        and not source.empty
+        and source.index.equals(source.columns)
+        and all(dtype.kind in "biuf" for dtype in source.dtypes)
+        and np.allclose(
+            source.iloc[:_ROWS_TO_JUDGE_BY],
+            source.T.iloc[:_ROWS_TO_JUDGE_BY],
+            atol=1e-6,
+            equal_nan=True,
+        )
+    )

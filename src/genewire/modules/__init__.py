@@ -1,1 +1,1 @@
-"""Co-expression modules: power, linkage, tree cut, eigengenes and their refinement."""
+"""Co-expression modules: finding them, refining them, and finding them again."""

@@ -12,10 +12,9 @@ import numpy as np
 
 from genewire.association.ranks import centred_ranks, levels_of
 from genewire.compute.rows import unit_rows
-from genewire.model.arrays import Floats, Ints, Mask, Singles
+from genewire.model.arrays import Floats, Floats32, Ints, Mask
 from genewire.model.labels import members_by_module, number_by_size
-from genewire.model.record import Journal
-from genewire.model.wording import a_few, counted
+from genewire.model.messages import Journal, a_few, counted
 from genewire.modules.eigengenes import Eigengenes
 
 _FEWEST_SHUFFLES, _FEWEST_SHUFFLED_GENES = 4, 5000
@@ -25,7 +24,9 @@ _EXCESS, _EXCESS_PER_SAMPLE = 10, 1.5
 gain in simulated noise: normal, skewed, heavy-tailed or counts, with 4 to 50 samples."""
 
 
-def weed_out(labels: Ints, tables: Sequence[Eigengenes], dissolve: bool, journal: Journal) -> Ints:
+def judge_against_chance(
+    labels: Ints, tables: Sequence[Eigengenes], dissolve: bool, journal: Journal
+) -> Ints:
     """Dissolve the modules that chance explains in every table, or else only warn of them."""
     modules = members_by_module(labels)
     if not modules:
@@ -78,5 +79,5 @@ def _excess(values: Floats, eigengenes: Floats) -> Floats:
     return excess
 
 
-def _unit_ranks(values: Floats) -> Singles:
+def _unit_ranks(values: Floats) -> Floats32:
     return unit_rows(centred_ranks(levels_of(values))).astype(np.float32)

@@ -1,75 +1,115 @@
-"""From a measure to module labels: overlap, linkage, tree cut and refinement.
+"""The one way from a network to its modules, whatever the method and whoever asks."""
 
-Labels are by gene: 1 for the largest module, 0 for none.
-"""
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-import numpy as np
-
-from genewire.association.catalogue import Measure
-from genewire.compute.checkpoints import UNSAVED, Parts
 from genewire.compute.engine import Engine
-from genewire.compute.stored import Stored
-from genewire.compute.tiles import TiledMatrix
+from genewire.compute.workspace import Cost, Workspace
 from genewire.model.arrays import Floats, Ints
-from genewire.model.labels import members_by_module, number_by_size
-from genewire.model.wording import counted
-from genewire.modules.eigengenes import Eigengenes
-from genewire.modules.linkage import average_linkage
-from genewire.modules.options import CutOptions, ModuleOptions
-from genewire.modules.refinement import merge_close_modules, prune, reassign
-from genewire.modules.tree_cut import dynamic_cut, fixed_cut
-from genewire.topology.adjacency import Adjacency
-from genewire.topology.matrix_square import require_for_square, square_nbytes
-from genewire.topology.options import OverlapOptions
-from genewire.topology.tom import topological_overlap
+from genewire.model.messages import GenewireError
+from genewire.model.results.analysis import Modules, Tree
+from genewire.modules.chance import judge_against_chance
+from genewire.modules.eigengenes import Eigengenes, JointEigengenes
+from genewire.modules.options import ModuleOptions
+from genewire.store.saving import loaded
+from genewire.topology.graph import Graph
+from genewire.topology.options import CoexpressionOptions
 
 
-def require_for_modules(genes: int, engine: Engine) -> None:
-    require_for_square(genes, engine, f"Finding modules among {counted(genes, 'gene')}")
+class Detection(NamedTuple):
+    """All that a module method is given.
 
-
-def measure_pairs(
-    values: Floats, measure: Measure, engine: Engine, reserve: int = 0
-) -> TiledMatrix:
-    """The measure, cached if it is costly and leaves room for the overlap and `reserve` bytes."""
-    engine.limit_tiles(measure.largest_tile(values.shape[1]))
-    reserve += square_nbytes(len(values), engine)
-    return engine.cache(measure.prepare(values), "Measuring pairs", reserve)
-
-
-def measure_overlap(
-    measure: TiledMatrix, options: OverlapOptions, engine: Engine, parts: Parts = UNSAVED
-) -> Stored:
-    """The similarity that genes are clustered by."""
-    network = Adjacency(measure, options, keep_sign=options.overlap_type == "signed")
-    if options.overlap_type == "none":
-        return engine.store(network, "Adjacency")
-    return topological_overlap(network, engine, options.overlap_denominator, parts)
-
-
-def labels_from_overlap(overlap: Stored, options: CutOptions, engine: Engine) -> Ints:
-    """The branches of the overlap's tree, before any refinement."""
-    tree = average_linkage(overlap, engine)
-    if options.tree_cut == "fixed":
-        return fixed_cut(tree, options)
-    return dynamic_cut(tree, overlap, options)
-
-
-def refine(
-    labels: Ints, eigengenes: Eigengenes, samples: int, options: ModuleOptions
-) -> tuple[Ints, Ints]:
-    """The labels after pruning and reassignment, and then after merging.
-
-    `samples` sets the significance of a reassignment. As in WGCNA, it counts all of the input's
-    samples, including any that were set aside.
+    Attributes
+    ----------
+    eigengenes
+        Those of the expression matrices behind the graph; None for a given network.
+    earlier
+        A result on the same input, of which the method may reuse what still holds.
+    for_recuts
+        Whether to prepare, at some cost, all that a later recut could reuse.
     """
-    if not (options.refines and labels.any()):
-        return labels, labels
-    as_cut = list(members_by_module(labels).values())
-    kme = eigengenes.membership(np.arange(len(labels)), eigengenes.of(as_cut))
-    if options.network_type == "unsigned":
-        kme = np.abs(kme)
-    min_size = options.min_size(len(labels))
-    labels = prune(labels, kme, min_size, options)
-    labels = reassign(labels, kme, samples, options.reassign_threshold, min_size)
-    return labels, number_by_size(merge_close_modules(labels, eigengenes, options.merge_height))
+
+    graph: Graph
+    eigengenes: JointEigengenes | None
+    options: ModuleOptions
+    work: Workspace
+    earlier: Modules | None
+    for_recuts: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """The modules of a network. Arrays are by analysed gene.
+
+    Attributes
+    ----------
+    labels
+        1 for the largest module, and 0 for none.
+    unmerged
+        The labels before similar modules were merged.
+    tree, leaves
+        The dendrogram, if the method grows one, and each gene's place in it from the left.
+    fingerprints
+        Digests of all that the reusable parts depend on.
+    exponents
+        By which each expression matrix of a consensus was calibrated.
+    eigengenes
+        They have computed those of the modules already.
+    """
+
+    labels: Ints
+    unmerged: Ints | None = None
+    tree: Tree | None = None
+    leaves: Ints | None = None
+    fingerprints: Mapping[str, str] = field(default_factory=dict)
+    exponents: Sequence[float] = ()
+    eigengenes: JointEigengenes | None = None
+
+
+def detect(
+    graph: Graph,
+    options: ModuleOptions,
+    work: Workspace,
+    earlier: Modules | None = None,
+    *,
+    for_recuts: bool = False,
+    against_chance: bool = True,
+) -> Partition:
+    """Find the modules by the chosen method, and judge them against chance."""
+    work, networks = work.with_tiles_up_to(graph.largest_tile), graph.coexpression
+    by_matrix = [Eigengenes(each.analysed.values, each.measure, work.engine) for each in networks]
+    eigengenes = JointEigengenes(by_matrix, graph.agreement) if networks else None
+    detection = Detection(graph, eigengenes, options, work, earlier, for_recuts)
+    found = options.chosen_method.implementation.partition(detection)
+    for network in networks:
+        network.pairs.release()
+    labels = found.labels
+    if networks and against_chance:
+        asked = options.refinement.drop_chance
+        dissolve = networks[0].chose_power if asked is None else asked
+        with work.journal.stage("refinement"):
+            labels = judge_against_chance(labels, by_matrix, dissolve, work.journal)
+    return replace(found, labels=labels, eigengenes=eigengenes)
+
+
+def module_cost(
+    values: Floats, network: CoexpressionOptions, options: ModuleOptions, engine: Engine
+) -> Cost:
+    genes = network.adjacency.count_kept(len(values))
+    return options.chosen_method.implementation.cost(
+        network.association.chosen(), values, genes, engine
+    )
+
+
+def plan_detection(genes: int, options: ModuleOptions, engine: Engine) -> Modules | None:
+    """Stop for what can be known to fail, and return the result to recut, if there is one."""
+    options.chosen_method.implementation.require_room(genes, engine)
+    if options.recut is None:
+        return None
+    earlier = loaded(options.recut)
+    if (modules := earlier.part(Modules)) is None:
+        raise GenewireError(
+            f"--recut needs a result of modules or run, not a {type(earlier).__name__}."
+        )
+    return modules

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
-from genewire.compute.scratch import ScratchFile
+from genewire.compute.resources import ScratchFile
 from genewire.compute.stored import Slab, Stored
-from genewire.model.arrays import Floats, Ints, Singles
+from genewire.model.arrays import Floats, Floats32, Ints
 
 _Genes = NDArray[np.uint32]  # unsigned, so that indexing needs no test for negative values
 
@@ -71,7 +71,7 @@ class _Clusters:
         n = similarity.size
         self._similarity, self._folder = similarity, engine.scratch if engine else None
         self._most_rows = max(2, engine.spare() // (5 * n)) if engine else n
-        self._rows: OrderedDict[int, Singles] = OrderedDict()
+        self._rows: OrderedDict[int, Floats32] = OrderedDict()
         self._file: ScratchFile | None = None
         self._slots: dict[int, int] = {}
         self._free_slots: list[int] = []
@@ -96,7 +96,7 @@ class _Clusters:
         self._size[low] += self._size[high]
         self._inverse_size[low] = 1 / self._size[low]
 
-    def _row(self, cluster: int) -> Singles:
+    def _row(self, cluster: int) -> Floats32:
         """Up to date, and the last to leave memory."""
         if cluster not in self._rows:
             if len(self._rows) >= self._most_rows:
@@ -108,7 +108,7 @@ class _Clusters:
         self._merges_seen[cluster] = self._merges
         return row
 
-    def _fetch(self, cluster: int) -> Singles:
+    def _fetch(self, cluster: int) -> Floats32:
         if self._size[cluster] > 1:
             assert self._file is not None
             self._free_slots.append(slot := self._slots.pop(cluster))
@@ -126,14 +126,14 @@ class _Clusters:
 
 
 @kernel
-def _replay(row: Singles, kept: _Genes, gone: _Genes, start: int, stop: int) -> None:
+def _replay(row: Floats32, kept: _Genes, gone: _Genes, start: int, stop: int) -> None:
     for merge in range(np.uint64(start), np.uint64(stop)):
         row[kept[merge]] += row[gone[merge]]
         row[gone[merge]] = -1
 
 
 @kernel
-def _nearest(row: Singles, inverse_size: Singles, scores: Singles) -> int:
+def _nearest(row: Floats32, inverse_size: Floats32, scores: Floats32) -> int:
     """The first cluster of highest mean similarity. Compared as integers, the search vectorises."""
     for j in range(len(row)):
         scores[j] = row[j] * inverse_size[j]

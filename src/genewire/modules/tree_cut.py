@@ -179,11 +179,6 @@ def fixed_cut(tree: Dendrogram, options: CutOptions) -> Ints:
     return number_by_size(np.where(np.bincount(branch)[branch] >= options.min_size(n), branch, 0))
 
 
-def dynamic_cut(tree: Dendrogram, similarity: Stored, options: CutOptions) -> Ints:
-    """Distinct branches become clusters, and nearby genes join them."""
-    return dynamic_cuts(tree, similarity, options, [options.deep_split])[0]
-
-
 def dynamic_cuts(
     tree: Dendrogram, similarity: Stored, options: CutOptions, deep_splits: Sequence[int]
 ) -> list[Ints]:

@@ -1,12 +1,22 @@
-"""Finding the genes and samples that another file names."""
+"""Finding the genes and samples that another file, a gene set or another matrix names."""
+
+from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from genewire.model.arrays import Ints
+from genewire.model.expression import Expression
+from genewire.model.messages import GenewireError, Journal, a_few, counted
+from genewire.reading.gene_names import ways_of_naming
+from genewire.reading.gene_sets import GeneSets
+
+_FEWEST_SHARED, _AMPLE_SHARE = 10, 0.5
 
 _VERSIONED = re.compile(r"ENS[A-Z]*\d{6,}\.\d+")
 _FILE_PARTS = re.compile(
@@ -64,3 +74,81 @@ def _as_mangled(name: str) -> str:
 def _without_file_parts(name: str) -> str:
     """GEO's files begin with the sample's accession; Illumina's end with its number and lane."""
     return _as_mangled(re.sub(r"^(GSM\d+)_.*", r"\1", _FILE_PARTS.sub("", name)))
+
+
+def shared_genes(tables: Sequence[Expression], journal: Journal) -> Ints:
+    """Matrices × genes: where each holds the genes that all of them can analyse."""
+    first, *others = tables
+    matched = [_counterparts(first.genes.tolist(), other.genes.tolist()) for other in others]
+    positions = np.array([np.arange(len(first.genes)), *matched])
+    in_all = positions.min(axis=0) >= 0
+    count = int(in_all.sum())
+    if count < _FEWEST_SHARED:
+        samples = "; ".join(f"{t.source} has {a_few(t.genes, 3)}" for t in tables)
+        raise GenewireError(
+            f"The matrices have {counted(count, 'usable gene')} in common, and at least "
+            f"{_FEWEST_SHARED} are needed: {samples}. Use the same kind of identifier in all."
+        )
+    totals = [len(table.genes) for table in tables]
+    message = f"{counted(count, 'gene')} matched by identifier, of " + " and ".join(
+        f"{total:,} in {table.source}" for total, table in zip(totals, tables, strict=True)
+    )
+    if count < len(in_all):
+        message += f"; left out: {a_few(first.genes[~in_all])}"
+    say = journal.decide if count >= _AMPLE_SHARE * len(in_all) else journal.warn
+    say("shared_genes", {"shared": count, "analysed": totals}, message + ".")
+    return positions[:, in_all]
+
+
+def _counterparts(names: list[str], genes: list[str]) -> Ints:
+    """Each name's position among `genes`, or −1. No gene stands for two spellings of a name."""
+    positions = match_genes(names, genes)
+    mutual = match_genes(genes, names)[positions] == np.arange(len(names))
+    return np.where(mutual, positions, -1)
+
+
+class Naming(NamedTuple):
+    """One way to name the rows, and the position in `names` of each set's gene that it finds."""
+
+    column: str | None
+    names: list[str]
+    name_of_row: Ints
+    found: dict[str, int]
+
+    def members(self, sets: GeneSets) -> list[Ints]:
+        positions = (set(map(self.found.get, one.genes)) - {None} for one in sets.sets)
+        return [np.sort(np.fromiter(own, np.int64, len(own))) for own in positions]
+
+
+def match_sets(
+    sets: GeneSets, genes: pd.Index[str], annotation: pd.DataFrame | None = None
+) -> list[Ints]:
+    """For each set, the positions of its members among `genes`."""
+    naming = best_naming(sets, genes, annotation)
+    return [np.flatnonzero(np.isin(naming.name_of_row, own)) for own in naming.members(sets)]
+
+
+def best_naming(sets: GeneSets, genes: pd.Index[str], annotation: pd.DataFrame | None) -> Naming:
+    """The identifiers, or the annotation that finds more."""
+    ways = ways_of_naming(genes, annotation)
+    listed = sets.genes()
+    owners = listed + [gene for gene in listed for _ in sets.aliases.get(gene, ())]
+    spellings = listed + [alias for gene in listed for alias in sets.aliases.get(gene, ())]
+    namings = (_naming(column, names, owners, spellings) for column, names in ways.items())
+    return max(namings, key=lambda naming: len(naming.found))
+
+
+def _naming(
+    column: str | None, names: pd.Series[str], owners: list[str], spellings: list[str]
+) -> Naming:
+    """A gene goes by its first spelling that matches; an alias never takes another gene's place."""
+    name_of_row, distinct = pd.factorize(names, sort=True)
+    found: dict[str, int] = {}
+    taken: set[int] = set()
+    positions = match_genes(spellings, distinct.tolist()).tolist()
+    genes = len(set(owners))
+    for rank, (gene, at) in enumerate(zip(owners, positions, strict=True)):
+        if at >= 0 and gene not in found and (rank < genes or at not in taken):
+            found[gene] = at
+            taken.add(at)
+    return Naming(column, distinct.tolist(), name_of_row.astype(np.int64), found)

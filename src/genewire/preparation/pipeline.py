@@ -1,23 +1,27 @@
-"""From the table as it was read to the values that are analysed."""
+"""From an expression matrix as the user has it to the `Prepared` values that are analysed."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from genewire.compute.engine import Engine
+from genewire.compute.rows import MIN_SHARED_SAMPLES
+from genewire.compute.workspace import Workspace
 from genewire.model.arrays import Mask
-from genewire.model.expression import Expression, Labelled, SparseExpression
-from genewire.model.record import Journal
+from genewire.model.expression import Expression, Labelled, Prepared, SparseExpression
+from genewire.model.messages import Journal, counted
+from genewire.model.options import Idle
 from genewire.preparation import filtering
-from genewire.preparation.adjustment import adjusted, checked_design
-from genewire.preparation.columns import columns_named
-from genewire.preparation.filtering import Floor
-from genewire.preparation.options import PrepareOptions
+from genewire.preparation.columns import adjusted, checked_design, columns_named
+from genewire.preparation.filtering import Floor, Selection
+from genewire.preparation.options import DataOptions, PrepareOptions
 from genewire.preparation.pooling import pool
+from genewire.preparation.sample_table import traits_of
 from genewire.preparation.scale import (
     GENOME_SCALE,
     Survey,
@@ -26,35 +30,59 @@ from genewire.preparation.scale import (
     survey,
     transformed,
 )
-from genewire.preparation.selection import Selection
 from genewire.preparation.structure import OUTLIER_SCORE, outlier_scores
+from genewire.reading.expression import Source, read_source, unread_options
+from genewire.reading.samples import SampleTable, read_sample_table
 
 
-@dataclass(frozen=True)
-class Data:
-    """A table, and the part of it that is analysed.
+def prepare_source(
+    source: Source | Prepared,
+    options: DataOptions,
+    work: Workspace,
+    known_genes: Collection[str] = (),
+) -> Prepared:
+    """Read and prepare. `known_genes`, such as regulators, help to tell genes from samples."""
+    rules, journal = options.preparation, work.journal
+    with journal.stage("reading"):
+        sheet = None if rules.samples is None else read_sample_table(rules.samples)
+        if isinstance(source, Prepared):
+            journal.inherit(source.record.decisions)
+            return _with_traits(source, sheet, rules.sample_column, journal)
+        known_samples = () if sheet is None else sheet.names()
+        given = read_source(source, options.reading, journal, known_genes, known_samples)
+        traits = traits_of(given, sheet, rules.sample_column, journal)
+    with journal.stage("preparing"):
+        data = prepare(given, traits, rules, work.engine, journal)
+    if missing := int(np.count_nonzero(np.isnan(data.analysed.values))):
+        message = (
+            f"{counted(missing, 'missing value')}: a measure compares two genes on the samples "
+            f"that both have, and scores 0 if those are fewer than {MIN_SHARED_SAMPLES}."
+        )
+        journal.decide("missing_values", missing, message)
+    return data
 
-    Attributes
-    ----------
-    given
-        As it was read or, if cells are pooled, the pools.
-    analysed
-        The usable genes and samples, transformed. Genes are sorted by identifier, so that the
-        file's order cannot change a result, and a tie that goes to the lower position goes to the
-        earlier identifier.
-    traits
-        A row for each given sample, and columns of floats or text; NaN where a value is missing.
-    adjusted
-        The columns of `traits` that were regressed out.
-    outlier_scores
-        The scores by which outliers were dropped, if that was asked for.
-    """
 
-    given: Expression | SparseExpression
-    analysed: Expression
-    traits: pd.DataFrame
-    adjusted: Sequence[str] = ()
-    outlier_scores: pd.Series[float] | None = None
+def unread_by(source: Source | Prepared, genes_in: object) -> Idle:
+    """The options of reading and preparation that mean nothing for this source."""
+    if not isinstance(source, Prepared):
+        return unread_options(source, genes_in)
+    settled = set(DataOptions.names()) - {"samples", "sample_column"}
+    return Idle(
+        settled, "has no effect on a matrix that is prepared already. Give it to gw.prepare"
+    )
+
+
+def _with_traits(
+    data: Prepared, sheet: SampleTable | None, column: str | None, journal: Journal
+) -> Prepared:
+    """A later sheet replaces columns of the same name, but not those that were regressed out."""
+    if sheet is None:
+        return data
+    added = traits_of(data.given, sheet, column, journal)
+    added = added.drop(columns=list(data.adjusted), errors="ignore")
+    return replace(
+        data, traits=data.traits.drop(columns=added.columns, errors="ignore").join(added)
+    )
 
 
 def prepare(
@@ -63,7 +91,7 @@ def prepare(
     options: PrepareOptions,
     engine: Engine,
     journal: Journal,
-) -> Data:
+) -> Prepared:
     """Pool, filter, transform and adjust. The analysed values are the only dense copy made."""
     found = survey(given)
     scale = choose_transform(given, found, options.transform, journal)
@@ -86,7 +114,7 @@ def prepare(
         far = scores.to_numpy() > OUTLIER_SCORE
         selection = drop(selection, far, "outliers", "outlying", option="--drop-outliers")
     analysed = recipe.apply(selection, engine, journal)
-    return Data(given, analysed, traits, covariates.columns.tolist(), scores)
+    return Prepared(given, analysed, traits, tuple(covariates.columns), scores)
 
 
 def _floor(table: Labelled, found: Survey, scale: str, options: PrepareOptions) -> Floor | None:

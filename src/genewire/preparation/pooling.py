@@ -12,10 +12,8 @@ import pandas as pd
 
 from genewire.compute.tiles import inner_products, spans
 from genewire.model.arrays import Floats, Ints
-from genewire.model.errors import GenewireError
 from genewire.model.expression import Expression, Labelled
-from genewire.model.record import Journal
-from genewire.model.wording import counted
+from genewire.model.messages import GenewireError, Journal, counted
 from genewire.preparation.columns import as_levels, columns_named, is_categorical
 from genewire.preparation.filtering import MIN_SAMPLES, report
 from genewire.preparation.options import PrepareOptions

@@ -1,13 +1,11 @@
-"""Joining the sample table to the expression table, by name."""
+"""Joining the sample table to the expression matrix, by name."""
 
 import numpy as np
 import pandas as pd
 
 from genewire.model.arrays import Ints
-from genewire.model.errors import GenewireError
 from genewire.model.expression import Labelled
-from genewire.model.record import Journal
-from genewire.model.wording import a_few, counted
+from genewire.model.messages import GenewireError, Journal, a_few, counted
 from genewire.preparation.identifiers import match_samples
 from genewire.reading.samples import SampleTable, distinct_names, typed
 from genewire.reading.vocabulary import SAMPLE_LABEL

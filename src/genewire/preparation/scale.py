@@ -8,10 +8,9 @@ import numpy as np
 
 from genewire.compute.tiles import spans
 from genewire.model.arrays import Floats, Mask
-from genewire.model.errors import GenewireError
 from genewire.model.expression import Labelled
-from genewire.model.record import Journal
-from genewire.preparation.selection import BLOCK_VALUES, Selection
+from genewire.model.messages import GenewireError, Journal
+from genewire.preparation.filtering import BLOCK_VALUES, Selection
 
 GENOME_SCALE = 100
 """With fewer genes than this, the genes say too little about their samples' depth."""
@@ -55,11 +54,11 @@ def survey(table: Labelled) -> Survey:
     smallest = largest = 0.0
     whole, missing, histogram = 0, 0, np.zeros(WELL_COUNTED + 1, int)
     for chunk in _stored(table):
-        gaps = np.isnan(chunk)
-        values = chunk[(chunk != 0) & ~gaps]
+        absent = np.isnan(chunk)
+        values = chunk[(chunk != 0) & ~absent]
         smallest, largest = values.min(initial=smallest), values.max(initial=largest)
         whole += int(np.count_nonzero(values == np.floor(values)))
-        missing += int(np.count_nonzero(gaps))
+        missing += int(np.count_nonzero(absent))
         capped = values.clip(1, WELL_COUNTED).astype(int)
         histogram += np.bincount(capped, minlength=len(histogram))
     observed, nonzero = len(table.genes) * len(table.samples) - missing, int(histogram.sum())

@@ -2,34 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from genewire.model.errors import GenewireError
 from genewire.model.expression import AnyExpression, Expression, SparseExpression
-from genewire.model.record import Journal
+from genewire.model.messages import GenewireError, Journal
+from genewire.model.options import Idle
 from genewire.reading import gene_names
+from genewire.reading.axes import Known
 from genewire.reading.delimited import read_delimited
 from genewire.reading.files import is_workbook, read_lines, read_sheet_lines
-from genewire.reading.formats import containers, described, folder, tenx
-from genewire.reading.gene_names import collapse_duplicates
+from genewire.reading.formats import containers, described, folder
 from genewire.reading.labelled import settle_sample_names
 from genewire.reading.layout import interpret
 from genewire.reading.options import ReadOptions
-from genewire.reading.orientation import Known
 from genewire.reading.table import Table, table_of_frame
 
 if TYPE_CHECKING:
     from anndata import AnnData
 
 Source: TypeAlias = "str | PathLike[str] | pd.DataFrame | NDArray[Any] | AnnData | AnyExpression"
+
+
+_OF_ANY_SOURCE = {"gene_map", "gene_ids", "duplicates"}
+_OF_ANNDATA = {"genes_in", "layer"}
+_OF_CELLS = _OF_ANNDATA | {"annotation"}
+_OF_TEXT = _OF_CELLS | {"header", "decimal"}
 
 
 def read_source(
@@ -40,14 +46,11 @@ def read_source(
     known_samples: Collection[str] = (),
 ) -> AnyExpression:
     """Read any source. Names known from other files help to tell genes from samples."""
-    if source is None:
-        raise GenewireError("The expression table is missing. Give it as the first argument.")
     if isinstance(source, Expression | SparseExpression):
-        for decision in source.decisions:
-            journal.note(decision)
+        journal.inherit(source.decisions)
         renamed = gene_names.rename_genes(source, options, journal)
-        return collapse_duplicates(renamed, options, journal)
-    table = _open(source, options, journal)
+        return gene_names.collapse_duplicates(renamed, options, journal)
+    table = _opener(source).open(options, journal)
     if isinstance(table, Table):
         table = interpret(table, options, Known(known_genes, known_samples), journal)
     _check_layer_was_read(table, options, journal)
@@ -55,45 +58,76 @@ def read_source(
     table = gene_names.rename_genes(table, options, journal)
     table = gene_names.report_mangled(table, journal)
     table = gene_names.separate_nameless(table, journal)
-    table = collapse_duplicates(table, options, journal)
+    table = gene_names.collapse_duplicates(table, options, journal)
     samples = pd.Index(settle_sample_names(list(table.samples), known_samples, journal))
     about = table.sample_annotation.set_axis(samples)
     decisions = tuple(journal.decisions)
     return replace(table, samples=samples, sample_annotation=about, decisions=decisions)
 
 
-def _open(source: Source, options: ReadOptions, journal: Journal) -> Table | AnyExpression:
-    """A table that is yet to be laid out or, if the format settles that, its values."""
+def unread_options(source: Source, genes_in: object) -> Idle:
+    """The options that mean nothing for this source. Any file may have its genes in rows."""
+    if isinstance(source, Expression | SparseExpression):
+        unread = set(ReadOptions.names()) - _OF_ANY_SOURCE
+        return Idle(unread, "has no effect on a matrix that was read already. Give it to gw.read")
+    kind, options, _ = _opener(source)
+    read = _OF_ANY_SOURCE | options | ({"genes_in"} if genes_in == "rows" else set())
+    return Idle(set(ReadOptions.names()) - read, f"has no effect on {kind}. Leave it out")
+
+
+class _Opener(NamedTuple):
+    """`open` heeds the `options` of this kind of source, and lays it out if its format can."""
+
+    kind: str
+    options: set[str]
+    open: Callable[[ReadOptions, Journal], Table | AnyExpression]
+
+
+def _opener(source: object) -> _Opener:
+    if source is None:
+        raise GenewireError("The expression matrix is missing. Give it as the first argument.")
     if isinstance(source, str | PathLike):
-        return _open_path(Path(source), options, journal)
+        return _opener_of_path(Path(source))
     if isinstance(source, pd.DataFrame):
-        return table_of_frame(source, "the DataFrame")
+        return _Opener("a DataFrame", _OF_CELLS, lambda *_: table_of_frame(source, "the DataFrame"))
     if isinstance(source, np.ndarray) and source.ndim == 2:
-        return table_of_frame(pd.DataFrame(source), "the array")
+        frame = pd.DataFrame(source)
+        return _Opener("an array", _OF_CELLS, lambda *_: table_of_frame(frame, "the array"))
     if containers.is_anndata(source):
-        return containers.read_anndata(source, "the AnnData", options, journal)
+        return _Opener(
+            "an AnnData", _OF_ANNDATA, partial(containers.read_anndata, source, "the AnnData")
+        )
     raise GenewireError(
-        "The expression table must be a path, a DataFrame, a two-dimensional array or an "
+        "The expression matrix must be a path, a DataFrame, a two-dimensional array or an "
         f"AnnData, not {type(source).__name__}."
     )
 
 
-def _open_path(path: Path, options: ReadOptions, journal: Journal) -> Table | AnyExpression:
+def _opener_of_path(path: Path) -> _Opener:
     suffix = path.suffix.lower()
-    if matrix := tenx.find_matrix(path):
-        return tenx.read_matrix_market(matrix, options, journal)
+    if matrix := containers.find_matrix(path):
+        return _Opener(
+            "a 10x matrix", {"cell_counts"}, partial(containers.read_matrix_market, matrix)
+        )
     if path.is_dir():
-        return folder.read_folder(path, options, journal)
+        return _Opener("a folder of samples", {"layer"}, partial(folder.read_folder, path))
     if suffix == ".h5ad":
-        return containers.read_h5ad(path, options, journal)
+        return _Opener("an h5ad file", _OF_ANNDATA, partial(containers.read_h5ad, path))
     if suffix == ".h5":
-        return tenx.read_cell_ranger_hdf5(path, options, journal)
+        return _Opener(
+            "a 10x matrix", {"cell_counts"}, partial(containers.read_cell_ranger_hdf5, path)
+        )
     if suffix in containers.PARQUET_SUFFIXES:
-        return containers.read_parquet(path)
+        return _Opener("a Parquet file", _OF_CELLS, lambda *_: containers.read_parquet(path))
     if is_workbook(path):
-        lines = read_sheet_lines(path, options.sheet, journal)
-    else:
-        lines = read_lines(path)
+        return _Opener("a workbook", _OF_TEXT | {"sheet"}, partial(_open_lines, path))
+    return _Opener("a text file", _OF_TEXT, partial(_open_lines, path))
+
+
+def _open_lines(path: Path, options: ReadOptions, journal: Journal) -> Table:
+    lines = (
+        read_sheet_lines(path, options.sheet, journal) if is_workbook(path) else read_lines(path)
+    )
     if described.is_series_matrix(lines):
         return described.read_series_matrix(lines, str(path), options, journal)
     if described.is_gct(lines):

@@ -11,10 +11,8 @@ import pandas as pd
 from charset_normalizer import from_bytes
 from xopen import xopen
 
-from genewire.compute.memory import available_memory, format_size
-from genewire.model.errors import GenewireError
-from genewire.model.record import Journal
-from genewire.model.wording import a_few
+from genewire.compute.resources import available_memory, format_size
+from genewire.model.messages import GenewireError, Journal, a_few
 from genewire.reading.cells import cell_text
 
 MOST_GENES = 2_000_000

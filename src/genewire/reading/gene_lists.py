@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from genewire.model.errors import GenewireError
+from genewire.model.messages import GenewireError, a_few
 from genewire.model.options import ByGene
-from genewire.model.wording import a_few
 from genewire.reading.cells import MISSING, as_text, is_number, numbers_in
 from genewire.reading.rows import column_called, has_header, read_cells, read_frame
 from genewire.reading.vocabulary import ANY_LABEL, GENE_LABEL, SAMPLE_LABEL, ColumnNames

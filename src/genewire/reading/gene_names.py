@@ -11,10 +11,8 @@ import numpy as np
 import pandas as pd
 
 from genewire.model.arrays import Ints
-from genewire.model.errors import GenewireError
 from genewire.model.expression import AnyExpression, Expression
-from genewire.model.record import Journal
-from genewire.model.wording import a_few, counted
+from genewire.model.messages import GenewireError, Journal, a_few, counted
 from genewire.reading.cells import MISSING, is_mostly_text
 from genewire.reading.labelled import with_suffixes
 from genewire.reading.options import ReadOptions
@@ -56,7 +54,7 @@ def without_counters(table: AnyExpression, journal: Journal) -> AnyExpression:
         return table
     names = list(table.genes[is_counter])
     journal.decide("counters", names, f"Set aside as counters of unassigned reads: {a_few(names)}.")
-    return table.take(np.flatnonzero(~is_counter), np.arange(len(table.samples)))
+    return table.take_genes(np.flatnonzero(~is_counter))
 
 
 def rename_genes(table: AnyExpression, options: ReadOptions, journal: Journal) -> AnyExpression:
@@ -201,7 +199,7 @@ def collapse_duplicates(
         f"which leaves {counted(len(genes), 'gene')}."
     )
     journal.decide("duplicates", rule, message, "--duplicates")
-    collapsed = table.take(_highest(table, groups), np.arange(len(table.samples)))
+    collapsed = table.take_genes(_highest(table, groups))
     if rule == "highest":
         return collapsed
     return replace(collapsed, values=_combined(table, groups, average=rule == "mean"))

@@ -9,9 +9,8 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from genewire.model.errors import GenewireError
-from genewire.model.wording import a_few
-from genewire.reading.dialect import split
+from genewire.model.messages import GenewireError, a_few
+from genewire.reading.delimited import split
 from genewire.reading.files import Line, is_workbook, read_lines
 from genewire.reading.rows import column_called, read_frame
 from genewire.reading.samples import one_spelling

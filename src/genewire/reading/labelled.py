@@ -8,10 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genewire.model.errors import GenewireError
 from genewire.model.expression import AnyExpression, Expression, SparseExpression
-from genewire.model.record import Journal
-from genewire.model.wording import a_few, counted
+from genewire.model.messages import GenewireError, Journal, a_few, counted
 from genewire.reading.files import check_memory, check_shape
 from genewire.reading.vocabulary import ColumnNames, loosely
 
@@ -77,7 +75,7 @@ def _only_gene_expression(table: AnyExpression, journal: Journal) -> AnyExpressi
             others = sorted(set(kinds[~is_gene]))
             message = f"Set aside {counted(sum(~is_gene), 'feature')} of type {a_few(others)}."
             journal.decide("feature_types", others, message)
-            return table.take(np.flatnonzero(is_gene), np.arange(len(table.samples)))
+            return table.take_genes(np.flatnonzero(is_gene))
     return table
 
 

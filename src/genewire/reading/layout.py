@@ -7,16 +7,20 @@ import numpy as np
 import pandas as pd
 
 from genewire.model.arrays import Mask
-from genewire.model.errors import GenewireError
 from genewire.model.expression import Expression
-from genewire.model.record import Journal
-from genewire.model.wording import a_few
-from genewire.reading.annotation import find_annotation, named_annotation
+from genewire.model.messages import GenewireError, Journal, a_few
+from genewire.reading.axes import (
+    Axes,
+    Known,
+    Orientation,
+    find_annotation,
+    find_orientation,
+    named_annotation,
+)
 from genewire.reading.cells import text_of
 from genewire.reading.files import check_shape
 from genewire.reading.labelled import report_shape
 from genewire.reading.options import ReadOptions
-from genewire.reading.orientation import Axes, Known, Orientation, find_orientation
 from genewire.reading.table import Table, ValueBlock, split_off_labels
 from genewire.reading.vocabulary import (
     COUNT,
@@ -97,7 +101,7 @@ def _annotation(
     if annotation.all():
         raise GenewireError(
             f"{table.source}: no column holds expression values; {a_few(body.names)} are "
-            "annotation. Check that this is the expression table, or give --annotation."
+            "annotation. Check that this is the expression matrix, or give --annotation."
         )
     return annotation
 

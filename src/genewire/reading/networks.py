@@ -1,31 +1,184 @@
-"""From an edge list or a matrix, as a file or in memory, to a `NetworkTable`."""
+"""From an edge list or a matrix, as a file, in memory or in a result, to a `NetworkTable`."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from genewire.model.errors import GenewireError
-from genewire.model.record import Journal
-from genewire.model.wording import a_few, counted
-from genewire.reading.cells import is_mostly_text, is_number, is_whole_number
-from genewire.reading.edge_lists import HEADER_WORDS, Cells, names_both_genes, read_edges
-from genewire.reading.rows import has_header, read_cells, read_frame
-from genewire.reading.vocabulary import TOTALS
+from genewire.model.arrays import Floats
+from genewire.model.messages import GenewireError, Journal, a_few, counted
+from genewire.model.results.base import Result
+from genewire.reading.cells import (
+    as_text,
+    is_mostly_text,
+    is_number,
+    is_whole_number,
+    numbers_in,
+    text_of,
+)
+from genewire.reading.rows import column_called, has_header, read_cells, read_frame
+from genewire.reading.vocabulary import GENE_LABEL, TOTALS, ColumnNames
+from genewire.store.saving import load, saved_table
 
 if TYPE_CHECKING:
     from scipy.sparse import sparray, spmatrix
 
+_NODE = r"(genes?|nodes?|proteins?|interactor|partner|vertex|orf|symbol|name|id)"
+_FROM = rf"(source|from|regulator|regulatory|tf|transcriptionfactor|bait){_NODE}*|{_NODE}+(1|a)"
+_TO = rf"(target|to|regulated|prey){_NODE}*|{_NODE}+(2|b)"
+_SOURCE, _TARGET = ColumnNames(f"{_FROM}|var1"), ColumnNames(f"{_TO}|var2")
+HEADER_WORDS = ColumnNames(rf"{_FROM}|{_TO}|{_NODE}+|(v|var|col|column)1|.+interactor(a|b)")
+_WEIGHT = ColumnNames(
+    r"""(edge|combined|interaction)?(weights?|scores?)|importance|confidence|strength|value|mor
+        |r|cor|corr|correlation"""
+)
+_SIGN, _DIRECTED = ColumnNames("sign"), ColumnNames("directed")
+_STRING_SCORE, _STRING_SCALE = ColumnNames("combinedscore"), 1000
+_BIOGRID_IDS = ("officialsymbol", "systematicname", "entrezgene")
+
 NetworkSource: TypeAlias = "str | PathLike[str] | pd.DataFrame | NDArray[Any] | sparray | spmatrix"
 
+GivenEdges: TypeAlias = "NetworkSource | Result"
+
 _ROWS_TO_JUDGE_BY = 200
+_NETWORK_TABLES = ("edges", "true_edges", "matrix")
+
+
+class Cells(NamedTuple):
+    """A network's cells. `body` is indexed by line or row number, and its columns count from 0."""
+
+    header: list[str] | None
+    body: pd.DataFrame
+    source: str
+    unit: str = "line"
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, has_header: bool, source: str, unit: str = "line") -> Self:
+        header = list(map(str, frame.columns)) if has_header else None
+        return cls(header, frame.set_axis(range(frame.shape[1]), axis=1), source, unit)
+
+    def column(self, label: ColumnNames) -> int | None:
+        return column_called(label, self.header or [])
+
+    def place(self, row: int) -> str:
+        return f"{self.source}, {self.unit} {self.body.index[row]}"
+
+    def numbers(self, columns: slice) -> Floats:
+        """These columns as numbers, with either decimal mark; NaN where a cell is empty."""
+        cells = self.body.iloc[:, columns]
+        try:
+            return cells.to_numpy(float)
+        except (TypeError, ValueError):
+            flat = numbers_in(pd.Series(cells.to_numpy().ravel()))
+        values, is_text = flat[0].reshape(cells.shape), flat[1].reshape(cells.shape)
+        if is_text.any():
+            row, column = np.argwhere(is_text)[0]
+            raise GenewireError(
+                f"{self.place(row)}: {cells.iat[row, column]!r} is not a number. Give the network "
+                "as source, target and an optional weight, or as a matrix of numbers."
+            )
+        return values
+
+
+def names_both_genes(row: list[str]) -> bool:
+    """Whether this is the header of an edge list."""
+    return _named_ends(row) is not None or _is_biogrid(row)
+
+
+def read_edges(cells: Cells, journal: Journal, known_genes: Collection[str]) -> pd.DataFrame:
+    """Source and target, then those of weight, sign and directed that the list has."""
+    if _is_biogrid(cells.header or []):
+        return _biogrid_edges(cells, journal, known_genes)
+    first = int(cells.header is not None and cells.header[0] == "" and len(cells.header) > 2)
+    ends = _named_ends(cells.header or []) or (first, first + 1)
+    edges = _ends(cells, *ends)
+    weight = cells.column(_WEIGHT)
+    if weight is None and (cells.header is None or len(cells.header) == max(ends) + 2):
+        weight = _numbers_after(max(ends), cells)
+    if weight is not None:
+        edges["weight"] = _weights(cells, weight)
+    if (sign := cells.column(_SIGN)) is not None:
+        negative = cells.body[sign].astype(str).str.startswith(("-", "−")).to_numpy()
+        edges["sign"] = np.where(negative, -1, 1)
+    if (directed := cells.column(_DIRECTED)) is not None:
+        said = cells.body[directed].astype(str).str.lower()
+        edges["directed"] = said.isin(["true", "t", "yes", "1"]).to_numpy()
+    return edges
+
+
+def _named_ends(header: list[str]) -> tuple[int, int] | None:
+    source, target = column_called(_SOURCE, header), column_called(_TARGET, header)
+    if source is not None and target is None:  # as in "TF, gene"
+        others = (c for c, name in enumerate(header) if c != source and name in GENE_LABEL)
+        target = next(others, None)
+    return None if source is None or target is None else (source, target)
+
+
+def _ends(cells: Cells, source: int, target: int) -> pd.DataFrame:
+    ends = as_text(cells.body[[source, target]])
+    blank = (ends.to_numpy() == "").any(axis=1)
+    if blank.any():
+        raise GenewireError(
+            f"{cells.place(int(blank.argmax()))}: a gene is missing. Give each edge two genes."
+        )
+    return ends.astype(str).set_axis(["source", "target"], axis=1).reset_index(drop=True)
+
+
+def _numbers_after(column: int, cells: Cells) -> int | None:
+    if column + 1 == cells.body.shape[1]:
+        return None
+    some = text_of(cells.body[column + 1].head(1000)).tolist()
+    return column + 1 if any(some) and not is_mostly_text(some) else None
+
+
+def _weights(cells: Cells, column: int) -> Floats:
+    weights = cells.numbers(slice(column, column + 1))[:, 0]
+    if not (finite := np.isfinite(weights)).all():
+        raise GenewireError(
+            f"{cells.place(int(finite.argmin()))}: the weight is missing or infinite. Give every "
+            "edge a weight, or none."
+        )
+    in_thousandths = cells.column(_STRING_SCORE) == column and weights.max(initial=0) > 1
+    return weights / _STRING_SCALE if in_thousandths else weights
+
+
+def _is_biogrid(header: list[str]) -> bool:
+    return column_called(ColumnNames("officialsymbolinteractora"), header) is not None
+
+
+def _biogrid_edges(cells: Cells, journal: Journal, known_genes: Collection[str]) -> pd.DataFrame:
+    """The physical interactions within the main organism, under the identifiers that fit best."""
+    body = cells.body
+    if (kind := cells.column(ColumnNames("experimentalsystemtype"))) is not None:
+        physical = body[kind].str.lower() == "physical"
+        body = body[physical] if physical.any() else body
+    if organisms := _interactors(cells, "organism(id)?"):
+        body = body[body[organisms].eq(body[organisms[0]].mode()[0]).all(axis=1)]
+    known = {gene.casefold() for gene in known_genes}
+    ends = max(
+        filter(None, (_interactors(cells, name) for name in _BIOGRID_IDS)),
+        key=lambda pair: len(known.intersection(body[pair[0]].astype(str).str.casefold())),
+    )
+    body = body[body[ends].ne("-").all(axis=1)]
+    message = (
+        f"Kept {len(body):,} of {counted(len(cells.body), 'BioGRID record')}: those within the "
+        "main organism, and only physical ones if there are any. For others, give two columns."
+    )
+    journal.decide("biogrid", len(body), message)
+    return _ends(cells._replace(body=body), *ends)
+
+
+def _interactors(cells: Cells, name: str) -> list[int]:
+    """The two columns of this name, or none."""
+    first, second = (cells.column(ColumnNames(f"{name}interactor{side}")) for side in "ab")
+    return [] if first is None or second is None else [first, second]
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,3 +354,26 @@ def _names(given: Collection[object] | None, count: int, source: str) -> pd.Inde
             "twice. Name each gene once or, for an edge list, call the columns source and target."
         )
     return names
+
+
+def network_of(
+    source: GivenEdges, journal: Journal, known_genes: Collection[str] = ()
+) -> NetworkTable:
+    """An edge list, a matrix, or a result that holds one, saved or not."""
+    table = None
+    if isinstance(source, Result):
+        table = _network_in(source, "This result")
+    elif isinstance(source, str | PathLike):
+        path = Path(source)
+        table = _network_in(load(path), str(path)) if path.is_dir() else saved_table(path)
+    if table is None:
+        return read_network(cast(NetworkSource, source), journal, known_genes)
+    network = read_network(table, Journal(), known_genes)
+    return replace(network, source="the result" if isinstance(source, Result) else str(source))
+
+
+def _network_in(result: Result, called: str) -> pd.DataFrame:
+    for name in _NETWORK_TABLES:
+        if name in result.tables:
+            return result.tables[name]
+    raise GenewireError(f"{called} has no edges. Give the result of run or infer.")

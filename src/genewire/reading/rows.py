@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from genewire.model.errors import GenewireError
-from genewire.reading import dialect
+from genewire.model.messages import GenewireError
 from genewire.reading.cells import MISSING, as_text, is_number
+from genewire.reading.delimited import find_text_separator, unclosed_quote
 from genewire.reading.files import empty_file, filled_lines, is_workbook, read_sheets, read_text
 from genewire.reading.formats.described import ACCESSIONS, END_OF_PLATFORM, describe_samples
 from genewire.reading.vocabulary import ColumnNames
@@ -90,7 +90,7 @@ def _split(path: Path) -> pd.DataFrame:
     if not some:
         raise empty_file(path)
     table = [line for line in some if not line.text.startswith(_COMMENT)] or some
-    separator = dialect.find_text_separator([line.text for line in table])
+    separator = find_text_separator([line.text for line in table])
     if separator == "\t" and '"' in text:
         text = "\n".join(map(_with_literal_quotes, lines))
     width = max(map(str.count, lines, repeat(separator))) + 1
@@ -106,7 +106,7 @@ def _split(path: Path) -> pd.DataFrame:
             skipinitialspace=True,
         )
     except pd.errors.ParserError:
-        raise dialect.unclosed_quote(filled_lines(lines), str(path)) from None
+        raise unclosed_quote(filled_lines(lines), str(path)) from None
     cells.index = pd.Index(np.arange(1, len(cells) + 1) + _breaks_above(cells, len(lines)))
     may_be_padded = not text.isascii() or any(space in text for space in set(" \t") - {separator})
     return as_text(cells) if may_be_padded or '"' in text else cells

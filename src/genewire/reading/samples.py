@@ -9,9 +9,7 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from genewire.model.errors import GenewireError
-from genewire.model.record import Journal
-from genewire.model.wording import a_few
+from genewire.model.messages import GenewireError, Journal, a_few
 from genewire.reading.cells import as_text, is_number, numbers_in, parse_number
 from genewire.reading.rows import read_frame
 from genewire.reading.vocabulary import SAMPLE_LABEL

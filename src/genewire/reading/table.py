@@ -10,8 +10,7 @@ import numpy as np
 import pandas as pd
 
 from genewire.model.arrays import Floats, Ints, Mask
-from genewire.model.errors import GenewireError
-from genewire.model.record import Journal
+from genewire.model.messages import GenewireError, Journal
 from genewire.reading.cells import as_text, is_mostly_text, is_whole_number, text_of, to_numbers
 from genewire.reading.labelled import with_suffixes
 from genewire.reading.vocabulary import ANY_LABEL, GENE_LABEL, TOTALS, names_labels, stem

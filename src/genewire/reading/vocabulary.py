@@ -17,7 +17,7 @@ class ColumnNames:
         return self._pattern.fullmatch(re.sub(r"[\W_]", "", name.lower())) is not None
 
 
-_TIME = r"time(points?)?(in)?(s|sec|min|minutes|h|hrs?|hours|d|days)?"
+_TIME = r"time(point)?s?(in)?(s|secs?|seconds|mins?|minutes|h|hrs?|hours|d|days)?"
 
 GENE_LABEL = ColumnNames(
     r"""(ensembl|entrez|ncbi|hgnc|mgi|affy|external)?

@@ -16,7 +16,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from genewire.model.errors import GenewireError
+from genewire.model.messages import GenewireError
 from genewire.model.results.base import Result
 from genewire.report.marks import FAINT, INK, MUTED
 

@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from genewire.model.messages import a_few, counted
+from genewire.model.results.analysis import SIGNIFICANT
 from genewire.model.results.base import Result
-from genewire.model.results.edges import Network
-from genewire.model.results.interpretation import SIGNIFICANT
-from genewire.model.results.modules import Concepts
-from genewire.model.wording import a_few, counted
-from genewire.report.graphs import degrees
+from genewire.report.graphs import edge_counts
 from genewire.report.listings import number, probability
 from genewire.report.names import module_styles, set_name, symbols
 
@@ -40,31 +38,31 @@ def subject(result: Result) -> str:
 def counts(result: Result) -> dict[str, int]:
     """The sizes of what was analysed and found."""
     tables, found = result.tables, {}
-    if isinstance(result, Concepts):
-        found["genes analysed"] = int(result.concepts["size"].sum())
+    if "concepts" in result.tables:
+        found["genes analysed"] = int(result.tables["concepts"]["size"].sum())
     if "eigengenes" in tables:
         found["samples"] = len(tables["eigengenes"].dropna(how="all"))
-    if isinstance(result, Concepts):
-        found["modules"] = int((result.concepts.index != 0).sum())
-    if isinstance(result, Network):
-        found["edges"] = len(result.edges)
+    if "concepts" in result.tables:
+        found["modules"] = int((result.tables["concepts"].index != 0).sum())
+    if "edges" in result.tables:
+        found["edges"] = len(result.tables["edges"])
     return found
 
 
 def of(result: Result) -> Iterator[Finding]:
-    if isinstance(result, Concepts):
+    if "concepts" in result.tables:
         yield _of_modules(result)
         yield from _of_tests(result)
         yield from _of_shape(result)
-    if isinstance(result, Network):
+    if "edges" in result.tables:
         yield _of_network(result)
 
 
-def _of_modules(result: Concepts) -> Finding:
-    modules = result.concepts.drop(0, errors="ignore")
+def _of_modules(result: Result) -> Finding:
+    modules = result.tables["concepts"].drop(0, errors="ignore")
     if modules.empty:
         return Finding("No modules were found.", "Every gene is unassigned.", "methods")
-    sizes, genes = modules["size"], result.concepts["size"].sum()
+    sizes, genes = modules["size"], result.tables["concepts"]["size"].sum()
     span = f"{sizes.min():,} to " if sizes.min() < sizes.max() else ""
     return Finding(
         f"{sizes.sum():,} of {genes:,} genes ({sizes.sum() / genes:.0%}) fall into "
@@ -75,8 +73,8 @@ def _of_modules(result: Concepts) -> Finding:
     )
 
 
-def _of_shape(result: Concepts) -> Iterator[Finding]:
-    values, sizes = result.concepts["factorizability"], result.concepts["size"]
+def _of_shape(result: Result) -> Iterator[Finding]:
+    values, sizes = result.tables["concepts"]["factorizability"], result.tables["concepts"]["size"]
     is_module = values.index != 0
     comparable = ~is_module & (sizes >= sizes[is_module].min())  # a few genes always factorize
     inside, rest = values[is_module].mean(), values[comparable].mean()
@@ -95,7 +93,7 @@ def significant(tests: pd.DataFrame) -> pd.DataFrame:
     return tests[tests["fdr"] < SIGNIFICANT].sort_values("p", kind="stable")
 
 
-def _of_tests(result: Concepts) -> Iterator[Finding]:
+def _of_tests(result: Result) -> Iterator[Finding]:
     styles = module_styles(result)
     for table, claim, tell, section in (
         ("traits", "associated with a trait", _association, "traits"),
@@ -116,7 +114,7 @@ def _of_tests(result: Concepts) -> Iterator[Finding]:
         )
 
 
-def _association(result: Concepts, test: Mapping[Any, Any]) -> str:
+def _association(result: Result, test: Mapping[Any, Any]) -> str:
     trait, rising = test["trait"], test["cor"] > 0
     if test["df1"] > 1 or test["kind"] == "interaction":
         return f"differs with {trait} (FDR {probability(test['fdr'])})"
@@ -129,16 +127,16 @@ def _association(result: Concepts, test: Mapping[Any, Any]) -> str:
     return told + (f", though {against:.0%} of its genes go the other way" if against > 0.1 else "")
 
 
-def _enrichment(result: Concepts, test: Mapping[Any, Any]) -> str:
+def _enrichment(result: Result, test: Mapping[Any, Any]) -> str:
     genes = counted(test["overlap"], "gene")
     return f"is rich in {set_name(test)} ({genes}, FDR {probability(test['fdr'])})"
 
 
-def _of_network(result: Network) -> Finding:
-    edges = result.edges
+def _of_network(result: Result) -> Finding:
+    edges = result.tables["edges"]
     if edges.empty:
         return Finding("No edges were found.", "No pair of genes passed the cut.", "methods")
-    degree, called, directed = degrees(edges), symbols(result), int(edges["directed"].sum())
+    degree, called, directed = edge_counts(edges), symbols(result), int(edges["directed"].sum())
     best = degree.nlargest(4)  # a tie for the lead, as among equal neighbourhoods, names no gene
     leading, who = best[best > best.min()], "Best linked"
     if "regulators" in result.tables:
@@ -163,7 +161,7 @@ class Card(NamedTuple):
     gene_sets: list[Row]
 
 
-def module_cards(result: Concepts) -> list[Card]:
+def module_cards(result: Result) -> list[Card]:
     tables = result.tables
     hubs = _first_rows(tables.get("hubs"), _MOST_HUBS)
     traits, sets = (
@@ -172,7 +170,7 @@ def module_cards(result: Concepts) -> list[Card]:
     )
     return [
         Card(label, row, hubs[label] or [{"gene": row["hub"]}], traits[label], sets[label])
-        for label, row in result.concepts.to_dict("index").items()
+        for label, row in result.tables["concepts"].to_dict("index").items()
         if label != 0
     ]
 

@@ -9,13 +9,21 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import NDArray
 
-from genewire.model.errors import GenewireError
+from genewire.model.messages import GenewireError
 from genewire.report.marks import INK, literal, shortened
 
 _STEPS = 120
+
+
 _REPULSION, _PULL_TO_CENTRE = 3, 0.25
+
+
 _MOST_EDGES = 1000
+
+
 _ALL_NAMED_UP_TO, _HUBS_NAMED = 30, 12
+
+
 _ROOM_FOR_A_NAME = np.array([0.3, 0.08])
 
 
@@ -102,7 +110,7 @@ def name_some_genes(
     chosen = places.index.tolist()
     if len(places) > _ALL_NAMED_UP_TO:
         chosen = []
-        for gene in degrees(edges).nlargest(_HUBS_NAMED).index:
+        for gene in edge_counts(edges).nlargest(_HUBS_NAMED).index:
             apart = (places.loc[chosen] - places.loc[gene]).abs() > _ROOM_FOR_A_NAME
             chosen += [gene] if apart.any(axis=1).all() else []
     backing = {"boxstyle": "round,pad=0.15", "color": "#ffffffcc", "linewidth": 0}
@@ -110,7 +118,7 @@ def name_some_genes(
         name_gene(ax, symbols.get(gene, gene), x, y + 0.045, ha="center", va="bottom", bbox=backing)
 
 
-def degrees(edges: pd.DataFrame) -> pd.Series:
+def edge_counts(edges: pd.DataFrame) -> pd.Series:
     """Each gene's number of edges, by identifier."""
     ends: pd.Series = pd.concat([edges["source"], edges["target"]])
     return ends.value_counts().sort_index()

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genewire.model.results.edges import Network
-from genewire.model.results.modules import Modules
+from genewire.model.results.base import Result
 from genewire.report.names import ModuleStyle, module_styles, symbols
 
 MOST_ROWS = 40_000
@@ -25,10 +24,14 @@ _WORDS: dict[str, dict[int, str]] = {
 Column = dict[str, Any]
 
 
-def gene_listing(result: Modules) -> list[Column]:
+def gene_listing(result: Result) -> list[Column]:
     """By module with hubs first, then the unassigned genes, then those that were set aside."""
-    genes = result.modules.assign(symbol=pd.Series(symbols(result), dtype=object)).reset_index()
-    genes["module"] = genes["module"].mask(genes["leaf"].isna(), _SET_ASIDE)
+    genes = (
+        result.tables["modules"]
+        .assign(symbol=pd.Series(symbols(result), dtype=object))
+        .reset_index()
+    )
+    genes["module"] = genes["module"].mask(genes["connectivity"].isna(), _SET_ASIDE)
     order = np.lexsort((-genes["connectivity"], genes["module"].abs(), genes["module"] <= 0))
     genes = genes.iloc[order[:MOST_ROWS]].dropna(axis=1, how="all")
     styles = module_styles(result) | {_SET_ASIDE: ModuleStyle("set aside", "#ffffff")}
@@ -43,8 +46,8 @@ def gene_listing(result: Modules) -> list[Column]:
     return [module if n == "module" else _column(genes[n]) for n in _OF_GENES if n in genes]
 
 
-def edge_listing(result: Network) -> list[Column]:
-    edges = result.edges.head(MOST_ROWS).dropna(axis=1, how="all")
+def edge_listing(result: Result) -> list[Column]:
+    edges = result.tables["edges"].head(MOST_ROWS).dropna(axis=1, how="all")
     worded = {name: edges[name].map(words) for name, words in _WORDS.items()}
     edges = edges.assign(**worded)
     names = dict.fromkeys([*_OF_ENDS, *edges.columns])

@@ -1,7 +1,6 @@
 """The methods paragraph: what was done to get a result, with its sources."""
 
 from collections.abc import Iterator
-from dataclasses import fields
 from numbers import Real
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -9,11 +8,8 @@ from typing import Any, NamedTuple
 from genewire.association.catalogue import MEASURES, PEARSON
 from genewire.compute.options import ComputeOptions
 from genewire.inference.catalogue import METHODS
-from genewire.model.options import flag
+from genewire.model.messages import a_few, flag
 from genewire.model.results.base import Result
-from genewire.model.results.modules import Modules
-from genewire.model.version import __version__
-from genewire.model.wording import a_few
 from genewire.modules.options import ModuleOptions
 from genewire.report.findings import counts
 
@@ -68,7 +64,7 @@ _PREPARATION = {
     "top_genes": "The {:,} most varying genes were selected.",
     "most_connected": "Modules were sought among the {:,} most connected genes.",
 }
-_TOLD = {"power", "threshold", "network_type", "tree_cut", "deep_split", "min_module_size"}
+_TOLD = {"module_method", "recut", "tree_cut", "deep_split", "min_module_size"}
 _DEFAULT_METHOD = "genewire's default method, ridge regression of each gene on its regulators"
 
 
@@ -103,7 +99,7 @@ class _Account:
         sizes = counts(self.result)
         what = f"{sizes['genes analysed']:,} genes" if "genes analysed" in sizes else "data"
         where = f" in {sizes['samples']:,} samples" if "samples" in sizes else ""
-        yield f"We analysed {what}{where} with genewire {__version__}."
+        yield f"We analysed {what}{where} with genewire {self.result.record.version}."
         if self.decided.get("transform") in _TRANSFORMS:
             by_totals = self.decided.get("size_factors") != "median_of_ratios"
             how = "their totals" if by_totals else f"the median of ratios{self.cite('ratios')}"
@@ -117,44 +113,51 @@ class _Account:
         if "concepts" not in self.tables or given.get("network"):
             return
         power = self.decided.get("power", given["power"])
+        measure = None if "pearson_fallback" in self.decided else given.get("measure")
         rule = f"raised to the power {power:g}" if power else f"cut at {given['threshold']:g}"
         yield (
             f"A co-expression network ({given['network_type']}) was built from "
-            f"{self.measure(given.get('measure'))}, {rule}{self.cite('wgcna')}."
+            f"{self.measure(measure)}, {rule}{self.cite('wgcna')}."
         )
 
     def modules(self) -> Iterator[str]:
-        if not isinstance(self.result, Modules):
+        if "modules" not in self.tables:
             return
-        options = ModuleOptions(
-            **{f.name: self.given.get(f.name, f.default) for f in fields(ModuleOptions)}
-        )
-        size = f"a minimum size of {options.min_size(len(self.result.tree) + 1):g}"
-        cut = f"a cut at height {options.cut_height:g}, with {size}"
-        if options.tree_cut == "dynamic":
-            depth = f"deep split {options.deep_split}"
-            cut = f"the dynamic tree cut{self.cite('tree-cut')}, with {depth} and {size}"
-        basis = "their adjacency" if options.overlap_type == "none" else "topological overlap"
-        yield (
-            f"The genes were clustered in one block by average linkage on {basis}, and "
-            f"modules were found by {cut}."
-        )
-        if options.refines and self.result.eigengenes is not None:
-            yield (
-                f"Genes with a kME below {options.min_kme_to_stay:g} left their modules, and "
-                f"modules whose eigengenes correlated at {1 - options.merge_height:g} or more "
-                "were merged."
-            )
-        if self.decided.get("chance_modules") and options.drops_chance:
+        options, told = ModuleOptions().updated(self.given), set(_TOLD)
+        if "tree" in self.tables:
+            yield from self.tree(options)
+            told |= {"cut_height"} if options.cut.tree_cut == "fixed" else set()
+        else:
+            yield f"Modules were found by {options.chosen_method.title}."
+        if isinstance(self.decided.get("chance_modules"), int):  # a warning lists them instead
             yield "Modules that chance alone could explain were dissolved."
-        told = _TOLD | ({"cut_height"} if options.tree_cut == "fixed" else set())
         changed = {
-            f.name: value
-            for f in fields(options)
-            if (value := getattr(options, f.name)) != f.default and f.name not in told
+            name: self.given[name]
+            for name, default in ModuleOptions().by_name().items()
+            if self.given.get(name, default.value) != default.value and name not in told
         }
         if changed:
             yield f"Other settings differed from the defaults: {_listed(changed)}."
+
+    def tree(self, options: ModuleOptions) -> Iterator[str]:
+        cut, refinement = options.cut, options.refinement
+        size = f"a minimum size of {cut.min_size(len(self.tables['tree']) + 1):g}"
+        how = f"a cut at height {cut.cut_height:g}, with {size}"
+        if cut.tree_cut == "dynamic":
+            depth = f"deep split {cut.deep_split}"
+            how = f"the dynamic tree cut{self.cite('tree-cut')}, with {depth} and {size}"
+        is_direct = options.tom.overlap_type == "none"
+        basis = "their adjacency" if is_direct else "the topological overlap matrix (TOM)"
+        yield (
+            f"The genes were clustered in one block by average linkage on {basis}, and "
+            f"modules were found by {how}."
+        )
+        if options.refines and "eigengenes" in self.tables:
+            yield (
+                f"Genes with a module membership (kME) below {refinement.min_kme_to_stay:g} left "
+                "their modules, and modules whose eigengenes correlated at "
+                f"{1 - refinement.merge_height:g} or more were merged."
+            )
 
     def interpretation(self) -> Iterator[str]:
         if "concepts" in self.tables:
@@ -200,10 +203,13 @@ class _Account:
 def _listed(values: dict[str, object]) -> str:
     """``deep split 2, segments``: what is not a plain value is only named."""
     return ", ".join(
-        name.replace("_", " ")
-        + (f" {value}" if value is not True and isinstance(value, str | Real) else "")
+        name.replace("_", " ") + (f" {value}" if _is_plain(value) else "")
         for name, value in values.items()
     )
+
+
+def _is_plain(value: object) -> bool:
+    return value is not True and isinstance(value, str | Real) and not str(value).startswith("<")
 
 
 def paragraph(result: Result) -> Paragraph:
@@ -219,7 +225,7 @@ def settings(result: Result) -> dict[str, object]:
         + (f" (SHA-256 {file['sha256'][:12]}…)" if file["sha256"] else "")
         for role, file in result.record.inputs.items()
     }
-    left_out = {*inputs, *(field.name for field in fields(ComputeOptions))}
+    left_out = {*inputs, *ComputeOptions.names()}
     return inputs | {
         flag(name): a_few(value, 20) if isinstance(value, list | dict) else value
         for name, value in result.record.parameters.items()

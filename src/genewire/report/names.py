@@ -12,12 +12,9 @@ import pandas as pd
 from matplotlib.colors import to_rgba_array
 
 from genewire.model.arrays import Floats
-from genewire.model.errors import GenewireError
 from genewire.model.labels import color_names
-from genewire.model.record import Decision, Record
+from genewire.model.messages import Decision, GenewireError, Record, a_few
 from genewire.model.results.base import Result
-from genewire.model.results.modules import Concepts
-from genewire.model.wording import a_few
 
 _HIGHEST_NUMBER = 10_000
 """Larger labels are a user's own identifiers, such as those of protein complexes."""
@@ -54,9 +51,9 @@ class ModuleStyle(NamedTuple):
     color: str
 
 
-def module_styles(result: Concepts) -> dict[Any, ModuleStyle]:
+def module_styles(result: Result) -> dict[Any, ModuleStyle]:
     """By label. Numbered modules have WGCNA's colours, and a user's own names are kept."""
-    labels, palette = result.concepts.index.tolist(), _palette()
+    labels, palette = result.tables["concepts"].index.tolist(), _palette()
     numbered = all(isinstance(label, int) and 0 <= label <= _HIGHEST_NUMBER for label in labels)
     names = color_names(max(labels) if numbered else len(labels))
     styles = {0: ModuleStyle("unassigned", palette["grey"])}
@@ -67,13 +64,13 @@ def module_styles(result: Concepts) -> dict[Any, ModuleStyle]:
     return styles
 
 
-def module_colors(result: Concepts, labels: pd.Series | pd.Index) -> Floats:
+def module_colors(result: Result, labels: pd.Series | pd.Index) -> Floats:
     """A row of red, green, blue and opacity for each label."""
     styles, (codes, distinct) = module_styles(result), pd.factorize(labels)
     return to_rgba_array([styles[label].color for label in distinct])[codes]
 
 
-def find_module(result: Concepts, module: int | str) -> Any:
+def find_module(result: Result, module: int | str) -> Any:
     """The label of a module that is given by its number, name or colour."""
     styles = {label: style for label, style in module_styles(result).items() if label != 0}
     for label, style in styles.items():

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from genewire.model.errors import GenewireError
+from genewire.model.messages import GenewireError
 from genewire.store.manifest import (
     MANIFEST_NAME,
     checksum,

@@ -13,7 +13,7 @@ from pyarrow import csv
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
 from genewire.compute.tiles import spans
-from genewire.model.arrays import Ints, Singles
+from genewire.model.arrays import Floats32, Ints
 
 Schema = dict[str, Any]
 
@@ -22,7 +22,7 @@ _CELLS_PER_BATCH, _FEWEST_ROWS = 2**20, 256
 _BLOCK_BYTES = 2**24
 """Arrow reads in blocks, and a block must hold at least one row."""
 
-_DECIMALS = 7
+_DECIMALS, _LARGEST_CELL = 7, 9.9
 _WIDEST_CELL = len("\t-1.") + _DECIMALS
 _CELLS_PER_TASK = 2**18
 _TAB, _MINUS, _POINT, _ZERO, _N, _A = b"\t-.0NA"
@@ -104,7 +104,7 @@ def _schema(column: pd.Series) -> Schema:
     if isinstance(column.dtype, pd.CategoricalDtype):
         schema |= {"categories": column.cat.categories.tolist(), "ordered": column.cat.ordered}
     elif column.dtype == object and pd.api.types.infer_dtype(column) != "string":
-        # Such as the 0 among modules' names, or truth values with gaps.
+        # Such as the 0 among modules' names, or truth values beside NaN.
         schema["not_text"] = [v for v in column.dropna().unique() if not isinstance(v, str)]
     return schema
 
@@ -134,13 +134,16 @@ def _restored(cells: Any, schema: Schema) -> pd.Series:
     if "not_text" in schema:
         known = {str(value): value for value in schema["not_text"]}
         column = pd.Series([known.get(t, t) for t in column], dtype=object, name=column.name)
-    if "gaps" in schema and dtype in ("object", "str"):  # before pandas 3, str would spell gaps out
+    if "gaps" in schema and dtype in ("object", "str"):  # before pandas 3, str would spell NaN out
         return column.astype(dtype).where(column.notna())
     return column.astype(dtype)
 
 
 def write_matrix(matrix: pd.DataFrame, path: Path, engine: Engine) -> Schema:
-    """A float32 matrix with entries in [−1, 1], as ``.npy`` or else as labelled text."""
+    """A float32 matrix, as ``.npy`` or else as labelled text.
+
+    The text has one digit before the point, which holds any correlation and any information.
+    """
     values, genes = matrix.to_numpy(), matrix.index.tolist()
     with path.open("wb") as file:
         if path.suffix.lower() == ".npy":
@@ -167,8 +170,9 @@ def read_matrix(path: Path, schema: Schema) -> pd.DataFrame:
     return pd.DataFrame(values, rows, columns, copy=False)
 
 
-def _rows_as_text(shared: tuple[Singles, list[bytes]], rows: slice) -> bytes:
+def _rows_as_text(shared: tuple[Floats32, list[bytes]], rows: slice) -> bytes:
     values, labels = np.ascontiguousarray(shared[0][rows]), shared[1][rows]
+    assert not (np.abs(values) > _LARGEST_CELL).any()
     text = np.empty((len(values), values.shape[1] * _WIDEST_CELL), np.uint8)
     lengths = np.empty(len(values), np.int64)
     _format_cells(values, text, lengths)
@@ -177,7 +181,7 @@ def _rows_as_text(shared: tuple[Singles, list[bytes]], rows: slice) -> bytes:
 
 
 @kernel
-def _format_cells(values: Singles, text: NDArray[np.uint8], lengths: Ints) -> None:
+def _format_cells(values: Floats32, text: NDArray[np.uint8], lengths: Ints) -> None:
     """Fixed-point formatting: for n² numbers, general formatting takes longer than the measure."""
     ten = np.uint64(10)
     for i in range(len(values)):

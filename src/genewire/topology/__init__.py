@@ -1,1 +1,1 @@
-"""Adjacency, topological overlap, degree fit and network concepts."""
+"""Co-expression networks: the soft threshold, adjacency, TOM and network concepts."""

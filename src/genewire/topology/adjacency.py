@@ -6,8 +6,8 @@ import numpy as np
 
 from genewire.compute.engine import Engine
 from genewire.compute.jit import kernel
-from genewire.compute.tiles import Margins, Tile, TiledMatrix
-from genewire.model.arrays import Floats, Singles
+from genewire.compute.tiles import Derived, Margins, Tile, TiledMatrix
+from genewire.model.arrays import Floats, Floats32
 from genewire.topology.options import MAX_POWER, AdjacencyOptions
 
 _NEGLIGIBLE = 1e-18
@@ -17,26 +17,17 @@ _POWER_BITS = MAX_POWER.bit_length()
 
 
 @dataclass(frozen=True)
-class Adjacency:
-    """The network's matrix, with entries in [0, 1] and a zero diagonal.
+class Adjacency(Derived):
+    """A measure's `matrix` as a network, with entries in [0, 1] and a zero diagonal.
 
     With `keep_sign`, the entries of an unsigned network carry the sign of the measure.
     """
 
-    measure: TiledMatrix
     rule: AdjacencyOptions
     keep_sign: bool = False
 
-    @property
-    def size(self) -> int:
-        return self.measure.size
-
-    @property
-    def costly(self) -> bool:
-        return self.measure.costly
-
-    def block(self, tile: Tile) -> Singles:
-        values = self.measure.block(tile)
+    def block(self, tile: Tile) -> Floats32:
+        values = self.matrix.block(tile)
         unsigned = self.rule.network_type == "unsigned"
         if self.rule.threshold is not None:
             strength = np.abs(values) if unsigned else values
@@ -50,7 +41,7 @@ class Adjacency:
         return links
 
 
-def similarity(values: Singles, network_type: str) -> Singles:
+def similarity(values: Floats32, network_type: str) -> Floats32:
     """The base of the soft threshold, in [0, 1]."""
     if network_type == "unsigned":
         return np.abs(values)
@@ -66,7 +57,7 @@ def _margins(network: TiledMatrix, tile: Tile) -> Margins:
     return tile.margins(np.abs(network.block(tile)))
 
 
-def _raise(base: Singles, power: float) -> Singles:
+def _raise(base: Floats32, power: float) -> Floats32:
     whole, fraction = divmod(float(power), 1)
     result = base ** np.float32(fraction) if fraction else np.ones_like(base)
     _multiply_by_power(result.reshape(-1), base.reshape(-1), int(whole))
@@ -74,7 +65,7 @@ def _raise(base: Singles, power: float) -> Singles:
 
 
 @kernel
-def _multiply_by_power(result: Singles, base: Singles, exponent: int) -> None:
+def _multiply_by_power(result: Floats32, base: Floats32, exponent: int) -> None:
     """Repeated squaring with a fixed number of steps, which vectorises where ``pow`` does not."""
     for i in range(len(base)):
         value, square = np.float64(result[i]), np.float64(base[i])

@@ -11,10 +11,9 @@ import numpy as np
 from genewire.compute.engine import Engine
 from genewire.compute.stored import Stored, Triangle
 from genewire.compute.tiles import Margins, Tile, TiledMatrix, summed_margins
-from genewire.model.arrays import Floats, Singles, ratio
+from genewire.model.arrays import Floats, Floats32, ratio
 from genewire.topology.conformity import closed_form_conformity, conformity
-from genewire.topology.matrix_square import panel_nbytes, two_step_paths
-from genewire.topology.tom import overlap_of, topological_overlap
+from genewire.topology.tom import overlap_of, panel_nbytes, topological_overlap, two_step_paths
 
 BYTES_PER_PAIR = 250
 """The columns, their temporaries and the table made of them."""
@@ -101,7 +100,7 @@ def _squares(network: Stored, tile: Tile) -> Margins:
     return tile.margins(network.block(tile) ** 2)
 
 
-def _closed(tile: Tile, paths: Singles, direct: Singles) -> Singles:
+def _closed(tile: Tile, paths: Floats32, direct: Floats32) -> Floats32:
     return paths * direct
 
 

@@ -4,13 +4,18 @@ The second follows Chen, Larsen, Almasri and Dai (2008).
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from genewire.compute.engine import Engine
 from genewire.model.arrays import Floats, Ints, Mask
+from genewire.model.messages import GenewireError, counted
+from genewire.model.results.checks import SimulatedData, Simulation
+from genewire.validation.options import SimulationOptions
+
+_BYTES_PER_VALUE = 32
 
 REGULATORS_PER_MODULE = 3
 _REGULATOR_COHERENCE = 0.95
@@ -26,26 +31,24 @@ _NOISE = 10
 _STEPS_PER_SAMPLE = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Simulation:
-    """Simulated data and the truth behind it.
-
-    Attributes
-    ----------
-    expression
-        Genes × samples, on a log-like scale.
-    regulators
-        The genes that drive others.
-    modules
-        Each gene's planted module; 0 for noise.
-    edges
-        The true source, target and sign of each regulation.
-    """
-
-    expression: pd.DataFrame
-    regulators: tuple[str, ...]
-    modules: pd.Series
-    edges: pd.DataFrame
+def simulate_data(options: SimulationOptions, engine: Engine) -> SimulatedData:
+    plants_modules = options.model == "modules"
+    genes = options.genes or (600 if plants_modules else 100)
+    samples = options.samples or (80 if plants_modules else 25)
+    purpose = f"Simulating {genes:,} genes × {samples:,} samples"
+    engine.require(_BYTES_PER_VALUE * genes * samples, purpose)
+    if not plants_modules:
+        if (core := options.core or 10) >= genes:
+            raise GenewireError(f"A core of {core} leaves none of the {genes} genes. Lower --core.")
+        return core_periphery(genes, core, samples, options.seed)
+    modules = options.modules or 5
+    sizes = falling_sizes(genes, min(modules, genes))
+    if sizes[-1] <= REGULATORS_PER_MODULE:
+        raise GenewireError(
+            f"{genes:,} genes are too few for {counted(modules, 'module')}, each with "
+            f"{REGULATORS_PER_MODULE} regulators. Raise --genes or lower --modules."
+        )
+    return SimulatedData(**vars(planted_modules(sizes, genes - sum(sizes), samples, options.seed)))
 
 
 def planted_modules(
@@ -77,8 +80,10 @@ def planted_modules(
     return Simulation(
         expression=pd.DataFrame(values, genes, columns).sort_index(),
         regulators=tuple(sorted(genes[is_regulator])),
-        modules=pd.Series(modules, genes, name="module").sort_index(),
-        edges=pd.DataFrame({"source": genes[sources], "target": genes[targets], "sign": signs}),
+        true_modules=pd.DataFrame({"module": modules}, genes).sort_index(),
+        true_edges=pd.DataFrame(
+            {"source": genes[sources], "target": genes[targets], "sign": signs}
+        ),
     )
 
 
@@ -106,7 +111,7 @@ class Wiring(NamedTuple):
 
 def core_periphery(
     genes: int = 100, core: int = 10, samples: int = 25, seed: int = 0
-) -> Simulation:
+) -> SimulatedData:
     """One network and one time series from it. The core genes are the regulators."""
     random = np.random.default_rng(seed)
     wiring = grow_network(genes, core, random)
@@ -114,11 +119,10 @@ def core_periphery(
     names = shuffled_names(is_core, random)
     columns = [f"time{number}" for number in range(1, samples + 1)]
     edges = {"source": names[wiring.sources], "target": names[wiring.targets]}
-    return Simulation(
+    return SimulatedData(
         expression=pd.DataFrame(time_series(wiring, samples, random), names, columns).sort_index(),
         regulators=tuple(sorted(names[is_core])),
-        modules=pd.Series(0, names, name="module").sort_index(),
-        edges=pd.DataFrame({**edges, "sign": np.sign(wiring.effects).astype(int)}),
+        true_edges=pd.DataFrame({**edges, "sign": np.sign(wiring.effects).astype(int)}),
     )
 
 

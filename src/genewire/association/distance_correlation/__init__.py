@@ -16,7 +16,7 @@ import numpy as np
 from genewire.association.distance_correlation.knots import centred_products
 from genewire.association.distance_correlation.pairs import SortedGenes, correlate
 from genewire.compute.tiles import Tile
-from genewire.model.arrays import Floats, Singles
+from genewire.model.arrays import Floats, Floats32
 
 _MOST_SAMPLES_FOR_KNOTS = 2**15
 """Beyond this a lane table outgrows the cache, and m log m steps a pair are the fewer."""
@@ -31,7 +31,7 @@ class DistanceCorrelation:
         self.size, self._samples = values.shape
         self._genes = SortedGenes.of(values)
 
-    def block(self, tile: Tile) -> Singles:
+    def block(self, tile: Tile) -> Floats32:
         rows, cols = (self._genes.take(span) for span in tile)
         if self._samples <= _MOST_SAMPLES_FOR_KNOTS:
             return correlate(rows, cols, centred_products(rows, cols))
@@ -40,7 +40,7 @@ class DistanceCorrelation:
 
 def largest_tile(samples: int) -> int:
     """The side of a tile that a core finishes within about a second, so that a run can stop."""
-    # In nanoseconds, as measured with gaps in every gene.
+    # In nanoseconds, as measured with missing values in every gene.
     per_sample = 3 + math.sqrt(samples) / 16 if samples <= _MOST_SAMPLES_FOR_KNOTS else 40
     pairs = 1e9 / (1 + per_sample * samples)
     return 1 << max(0, int(math.log2(pairs) / 2))

@@ -22,7 +22,7 @@ from genewire.association.distance_correlation.lanes import LANES, lane_table, l
 from genewire.association.distance_correlation.pairs import Order, SortedGenes
 from genewire.compute.jit import kernel
 from genewire.compute.tiles import inner_products, spans
-from genewire.model.arrays import Floats, Ints, Singles
+from genewire.model.arrays import Floats, Floats32, Ints
 
 _RUN = 64
 """Steps summed apart before they join the total, which keeps rounding from piling up."""
@@ -67,7 +67,7 @@ def _add_ramp_products(rows: SortedGenes, cols: SortedGenes, stride: int, produc
         products[group] += sums[:, : values.shape[1]].T
 
 
-def _side(order: Order, falling: Floats) -> tuple[Order, Singles, Ints]:
+def _side(order: Order, falling: Floats) -> tuple[Order, Floats32, Ints]:
     """For the positive values: their samples, the drop from each to the next, and their number."""
     counts = np.count_nonzero(falling > 0, axis=1)
     longest = counts.max(initial=0)
@@ -76,7 +76,7 @@ def _side(order: Order, falling: Floats) -> tuple[Order, Singles, Ints]:
 
 
 @kernel
-def _bridges(falling: Floats, order: Order, stride: int) -> tuple[Singles, Singles, Floats]:
+def _bridges(falling: Floats, order: Order, stride: int) -> tuple[Floats32, Floats32, Floats]:
     """R[k, l] = fall[k] rise[l] for places k ≤ l in one stretch; and R's row sums, by sample."""
     rise, fall = np.zeros(falling.shape, np.float32), np.zeros(falling.shape, np.float32)
     row_sums = np.zeros(falling.shape)
@@ -100,12 +100,12 @@ def _bridges(falling: Floats, order: Order, stride: int) -> tuple[Singles, Singl
 
 @kernel
 def _sum_bridges(
-    table: Singles,
+    table: Floats32,
     order: Order,
-    rise: Singles,
-    fall: Singles,
+    rise: Floats32,
+    fall: Floats32,
     stride: int,
-    sums: Singles,
+    sums: Floats32,
 ) -> None:
     """Σ R[k, l] min(y[k], y[l]) for each gene's R and each lane's y."""
     for gene in range(len(order)):
@@ -125,7 +125,7 @@ def _sum_bridges(
 
 
 @kernel
-def _fill_ramps(values: Floats, low: Floats, high: Floats, table: Singles) -> None:
+def _fill_ramps(values: Floats, low: Floats, high: Floats, table: Floats32) -> None:
     """Each lane's ramp for one stretch, centred."""
     mean = np.zeros(len(low))
     for x in values:
@@ -140,7 +140,9 @@ def _fill_ramps(values: Floats, low: Floats, high: Floats, table: Singles) -> No
 
 
 @kernel
-def _sum_ramps(table: Singles, order: Order, drops: Singles, counts: Ints, sums: Singles) -> None:
+def _sum_ramps(
+    table: Floats32, order: Order, drops: Floats32, counts: Ints, sums: Floats32
+) -> None:
     """Add one side's part of φᵀ L φ, for each lane's φ and each gene's L.
 
     That is the squared running sum of φ, weighted by the drop to the gene's next value. Values

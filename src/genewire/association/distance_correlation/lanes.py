@@ -18,7 +18,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
-from genewire.model.arrays import Singles
+from genewire.model.arrays import Floats32
 
 LANES = 64
 """Four of the widest registers: enough independent sums to hide an addition's latency."""
@@ -36,7 +36,7 @@ _LANES = _LanesType("Lanes")
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def lane_table(rows: int) -> Singles:
+def lane_table(rows: int) -> Floats32:
     """Rows × `LANES` zeros that start on a cache line, because a load across two costs double."""
     memory = np.zeros(4 * rows * LANES + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE

@@ -12,10 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genewire.association.missing import MIN_SHARED_SAMPLES
 from genewire.compute.jit import kernel, summing_kernel
-from genewire.compute.rows import CONSTANT_SHARE
-from genewire.model.arrays import Floats, Mask, Singles, nonzero
+from genewire.compute.rows import CONSTANT_SHARE, MIN_SHARED_SAMPLES
+from genewire.model.arrays import Floats, Floats32, Mask, nonzero
 
 Order = NDArray[np.uint32]
 
@@ -70,7 +69,7 @@ class SortedGenes(NamedTuple):
         return SortedGenes._make(array[genes] for array in self)
 
 
-def correlate(rows: SortedGenes, cols: SortedGenes, products: Floats) -> Singles:
+def correlate(rows: SortedGenes, cols: SortedGenes, products: Floats) -> Floats32:
     """Distance correlations from the products of K centred on all samples, NaN where not known."""
     _settle(rows, cols, products)
     return np.sqrt(np.clip(products, 0, 1, out=products), dtype=np.float32)

@@ -10,19 +10,20 @@ from genewire.compute.engine import Engine
 from genewire.compute.rows import filled_rows, weighted_unit_rows
 from genewire.inference.default.regression import (
     NO_REGULATOR,
+    Knockouts,
     Ridge,
+    Samples,
     batch_size,
     batches,
     choose_penalty,
     even_weights,
     response_curves,
     squared_correlations,
+    survey_samples,
 )
-from genewire.inference.default.samples import Knockouts, Samples, survey_samples
-from genewire.inference.problem import Problem
-from genewire.inference.selection import Scored
-from genewire.model.arrays import Floats, Ints, Mask, Singles
-from genewire.model.wording import counted
+from genewire.inference.problem import Problem, Scored
+from genewire.model.arrays import Floats, Floats32, Ints, Mask
+from genewire.model.messages import counted
 
 _CURVES = 3
 _PROBES = 512
@@ -42,8 +43,8 @@ _CLEAR = 2**2
 class Strengths(NamedTuple):
     """`signed` is regulators × targets. A target's column is divided by its entry in `lengths`."""
 
-    signed: Singles
-    lengths: Singles
+    signed: Floats32
+    lengths: Floats32
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Evidence:
     regulators: Ints
     places: Ints
     samples: Samples
-    curves: Singles
+    curves: Floats32
     penalty: float
     levels: Ridge
     steps: Steps
@@ -116,7 +117,7 @@ class Evidence:
             strengths[perturbed] += responses / _CURVES
         return Strengths(np.copysign(strengths, signs, out=strengths), lengths)
 
-    def support(self, rows: Floats, own: Ints, strengths: Singles) -> Singles:
+    def support(self, rows: Floats, own: Ints, strengths: Floats32) -> Floats32:
         """What confidence rests on: the strength or, if more, the plain correlation's evidence.
 
         Regulators that move together share their strength, which leaves each less than noise has.
@@ -124,7 +125,7 @@ class Evidence:
         plain = self.plain(rows, own)
         return np.maximum(plain, np.abs(strengths), out=plain)
 
-    def plain(self, rows: Floats, own: Ints) -> Singles:
+    def plain(self, rows: Floats, own: Ints) -> Floats32:
         """Regulators × targets: the squared z-score of the correlation with the first curve."""
         squares = squared_correlations(
             self.curves, weighted_unit_rows(rows, self.samples.weights), own
@@ -132,7 +133,7 @@ class Evidence:
         squares *= self.samples.effective
         return squares
 
-    def precedence(self, rows: Floats, own: Ints) -> Singles:
+    def precedence(self, rows: Floats, own: Ints) -> Floats32:
         """Regulators × targets: the squared z-score of the evidence that has a direction."""
         squares = np.zeros((len(self.regulators), len(rows)), np.float32)
         if self.changes is not None:
@@ -143,7 +144,7 @@ class Evidence:
             squares[perturbed] = np.maximum(squares[perturbed], responses)
         return squares
 
-    def _unforeseen(self, rows: Floats) -> Singles:
+    def _unforeseen(self, rows: Floats) -> Floats32:
         """Each target after a step, less what its own level before the step predicts."""
         weights = even_weights(len(self.steps.earlier))
         before, after = (weighted_unit_rows(rows[:, columns], weights) for columns in self.steps)
@@ -152,7 +153,7 @@ class Evidence:
         lengths = np.maximum(np.linalg.norm(rest, axis=1, keepdims=True), 1e-3)
         return np.asarray(rest / lengths, np.float32)
 
-    def _responses(self, knockouts: Knockouts, rows: Floats) -> tuple[Ints, Singles]:
+    def _responses(self, knockouts: Knockouts, rows: Floats) -> tuple[Ints, Floats32]:
         genes, responses = knockouts.responses(rows)
         listed = self.places[genes] != NO_REGULATOR
         return self.places[genes[listed]], responses[listed]
@@ -166,18 +167,18 @@ class _Regressors(NamedTuple):
     has_zero: bool
 
 
-def _all_curves(regressors: _Regressors, engine: Engine) -> Singles:
+def _all_curves(regressors: _Regressors, engine: Engine) -> Floats32:
     parts = engine.map(_curves, regressors, batches(len(regressors.regulators)))
     return np.concatenate([curves for _, curves in parts])
 
 
-def _curves(regressors: _Regressors, batch: slice) -> Singles:
+def _curves(regressors: _Regressors, batch: slice) -> Floats32:
     values, regulators, columns, weights, has_zero = regressors
     return response_curves(filled_rows(values[regulators[batch]])[:, columns], weights, has_zero)
 
 
-def _mean_square(coefficients: Singles) -> Singles:
-    squares: Singles = np.einsum("rct,rct->rt", coefficients, coefficients)
+def _mean_square(coefficients: Floats32) -> Floats32:
+    squares: Floats32 = np.einsum("rct,rct->rt", coefficients, coefficients)
     squares /= coefficients.shape[1]
     return squares
 
@@ -189,7 +190,7 @@ def _require_memory(regulators: int, samples: int, regressions: int, engine: Eng
     engine.require(nbytes, purpose)
 
 
-def describe_chosen(evidence: Evidence, entries: Scored, engine: Engine) -> tuple[Singles, Mask]:
+def describe_chosen(evidence: Evidence, entries: Scored, engine: Engine) -> tuple[Floats32, Mask]:
     """Each entry's plain evidence, and whether perturbation or time shows its direction.
 
     The entries must come batch by batch, as `select` leaves them.
@@ -203,7 +204,7 @@ def describe_chosen(evidence: Evidence, entries: Scored, engine: Engine) -> tupl
     return np.concatenate(plain), np.concatenate(leads)
 
 
-def _describe_chosen(evidence: Evidence, item: tuple[slice, Ints, Ints]) -> tuple[Singles, Mask]:
+def _describe_chosen(evidence: Evidence, item: tuple[slice, Ints, Ints]) -> tuple[Floats32, Mask]:
     batch, regulators, targets = item
     cells = regulators, targets - batch.start
     rows, own = evidence.targets(batch), evidence.places[batch]

@@ -11,18 +11,9 @@ import numpy as np
 from genewire.inference.default.evidence import Evidence, describe_chosen
 from genewire.inference.default.regression import NO_REGULATOR
 from genewire.inference.edges import Edges
-from genewire.inference.problem import Problem
-from genewire.inference.selection import (
-    Cut,
-    Scored,
-    candidates,
-    choose_cut,
-    finish,
-    room_for_both,
-    select,
-)
-from genewire.model.arrays import Floats, Ints, Singles
-from genewire.model.wording import counted
+from genewire.inference.problem import Cut, Problem, Scored, select
+from genewire.model.arrays import Floats, Floats32, Ints
+from genewire.model.messages import counted
 
 _SHUFFLED_TARGETS = 2048
 """A smaller table is shuffled several times, to give this many."""
@@ -42,7 +33,7 @@ def count_shuffles(genes: int) -> int:
     return min(_MOST_SHUFFLES, -(-_SHUFFLED_TARGETS // genes))
 
 
-def histogram(support: Singles) -> Ints:
+def histogram(support: Floats32) -> Ints:
     return np.bincount(_bins(support).ravel(), minlength=BINS)
 
 
@@ -86,7 +77,7 @@ class Confidence:
         rates = np.minimum(1, (by_chance + 1) / shuffles / np.maximum(found, 1))
         return cls(np.round(1 - np.minimum.accumulate(np.where(found > 0, rates, 1)), 4))
 
-    def at(self, support: Singles) -> Floats:
+    def at(self, support: Floats32) -> Floats:
         return self.by_bin[_bins(support)]
 
     def least_support(self, confidence: float) -> np.float32:
@@ -97,7 +88,7 @@ class Confidence:
         return np.int32(first << _DROPPED_BITS).view(np.float32)
 
 
-def _bins(support: Singles) -> Ints:
+def _bins(support: Floats32) -> Ints:
     """Positive floats sort as their bits do."""
     return np.right_shift(support.view(np.int32), _DROPPED_BITS, dtype=np.int64)
 
@@ -108,32 +99,32 @@ class _Scales(NamedTuple):
     `hubs` is 2 × regulators: for the edges that are positive, and for those that are negative.
     """
 
-    hubs: Singles
-    lengths: Singles
+    hubs: Floats32
+    lengths: Floats32
 
 
 class _Summary(NamedTuple):
     """Of a batch of targets. `leading` is each regulator's best few shares, by sign."""
 
-    leading: Singles
-    lengths: Singles
-    strongest: Singles
+    leading: Floats32
+    lengths: Floats32
+    strongest: Floats32
     observed: Ints
     shuffled: Ints
 
 
 def solve(problem: Problem) -> Edges:
     options, engine = problem.options, problem.engine
-    evidence = Evidence.fit(problem, candidates(problem))
+    evidence = Evidence.fit(problem, np.flatnonzero(problem.can_regulate))
     _explain(evidence, problem)
     scales, confidence, strongest = _survey(evidence, problem)
-    cut, least = choose_cut(problem, cuts_itself=True), np.float32(0)
+    cut, least = problem.cut(cuts_itself=True), np.float32(0)
     is_default = not (options.top or options.all or options.edge_threshold is not None)
     if is_default:
         least = confidence.least_support(_CONFIDENCE)
         cut = Cut(max(1, int((strongest >= least).sum())), cut.floor)
     shared, parts = (evidence, scales, least), evidence.batches()
-    entries = select(_weigh, shared, parts, room_for_both(cut), engine, "Choosing edges")
+    entries = select(_weigh, shared, parts, cut.for_both(), engine, "Choosing edges")
     rows, cols, scores = entries
     hubs = scales.hubs[(scores < 0).astype(int), rows]
     plain, leads = describe_chosen(evidence, entries, engine)
@@ -146,13 +137,13 @@ def solve(problem: Problem) -> Edges:
         directed=leads,
         confidence=confidence.at(np.maximum(support, least)),  # whatever the rounding
     )
-    edges = finish(edges, cut, problem)
+    edges = problem.finish(edges, cut)
     if is_default:
         _explain_cut(len(edges), problem)
     return edges
 
 
-def _survey(evidence: Evidence, problem: Problem) -> tuple[_Scales, Confidence, Singles]:
+def _survey(evidence: Evidence, problem: Problem) -> tuple[_Scales, Confidence, Floats32]:
     """The first pass. Its last value is each target's greatest support."""
     engine, genes = problem.engine, len(problem.values)
     leading = np.zeros((2, len(evidence.regulators), _HUB_TARGETS), np.float32)
@@ -183,7 +174,7 @@ def _summarise(shared: tuple[Evidence, int], batch: slice) -> _Summary:
     )
 
 
-def _best_few(shares: Singles) -> Singles:
+def _best_few(shares: Floats32) -> Floats32:
     return np.sort(shares)[..., -_HUB_TARGETS:].copy()
 
 

@@ -6,10 +6,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from genewire.model.errors import GenewireError
-from genewire.model.record import Journal
-from genewire.reading import dialect
-from genewire.reading.delimited import parse_table
+from genewire.model.messages import GenewireError, Journal
+from genewire.reading.delimited import find_separator, parse_table, split
 from genewire.reading.files import Line
 from genewire.reading.options import ReadOptions
 from genewire.reading.table import Table
@@ -40,9 +38,9 @@ def read_series_matrix(
             "studies in GEO. Download the counts from the series' supplementary files, and give "
             "this file as --samples."
         )
-    separator = dialect.find_separator(rows, source)
+    separator = find_separator(rows, source)
     table = parse_table(rows, separator, source, replace(options, header=True), journal)
-    described = (dialect.split(line.text, separator) for line in lines if _starts(line, "!Sample_"))
+    described = (split(line.text, separator) for line in lines if _starts(line, "!Sample_"))
     accessions = (table.names or [])[1:]
     samples = describe_samples(described).reindex(accessions, fill_value="")
     return replace(table, labelled=True, format="GEO series matrix", samples=samples)
@@ -98,7 +96,7 @@ def read_gct(lines: list[Line], source: str, options: ReadOptions, journal: Jour
             "here. Mend the line, or remove the first line."
         )
     genes, samples, gene_fields, sample_fields = (*counts, 1, 0)[:4]
-    separator = dialect.find_separator([header, *rows], source)
+    separator = find_separator([header, *rows], source)
     about, rows = rows[:sample_fields], rows[sample_fields:]
     table = parse_table([header, *rows], separator, source, replace(options, header=True), journal)
 
@@ -111,7 +109,7 @@ def read_gct(lines: list[Line], source: str, options: ReadOptions, journal: Jour
             f"{source}, line {sizes.number}: it promises {genes:,} rows and {samples:,} samples, "
             f"but the table has {found[0]:,} and {found[1]:,}. If the file is whole, mend the line."
         )
-    fields = [dialect.split(line.text, separator) + [""] * len(names) for line in about]
+    fields = [split(line.text, separator) + [""] * len(names) for line in about]
     columns = {cells[0]: cells[1 + gene_fields : len(names)] for cells in fields}
     described = pd.DataFrame(columns, range(samples), dtype=object)
     return replace(table, labelled=True, format="GCT", samples=described)

@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from genewire.model.arrays import Floats
-from genewire.model.errors import GenewireError
 from genewire.model.expression import AnyExpression
-from genewire.model.record import Journal
-from genewire.model.wording import a_few, counted
+from genewire.model.messages import GenewireError, Journal, a_few, counted
 from genewire.reading.cells import is_mostly_text, numbers_in
 from genewire.reading.files import check_memory
 from genewire.reading.labelled import labelled_matrix, short_names

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from genewire.model.errors import GenewireError
-from genewire.model.results.modules import Concepts
+from genewire.model.messages import GenewireError
+from genewire.model.results.base import Result
 from genewire.report.canvas import SQUARE, NothingToDrawError, figure
 from genewire.report.marks import INK, MUTED, RED, color_scale, dots, note
 from genewire.report.names import find_module, module_colors
@@ -15,9 +15,9 @@ _OF_GENES = ("clustering", "connectivity")
 
 
 @figure("concepts")
-def factorizability(result: Concepts, ax: Axes) -> None:
+def factorizability(result: Result, ax: Axes) -> None:
     """Each module's factorizability against its size, with the unassigned genes in grey."""
-    table = result.concepts.dropna(subset="factorizability")
+    table = result.tables["concepts"].dropna(subset="factorizability")
     if table.empty:
         raise NothingToDrawError("No module has a factorizability: it needs three linked genes.")
     dots(ax, table["size"], table["factorizability"], module_colors(result, table.index))
@@ -34,7 +34,7 @@ def factorizability(result: Concepts, ax: Axes) -> None:
 
 
 @figure("concepts", "gene_concepts")
-def concepts(result: Concepts, ax: Axes, *, concept: str = "density") -> None:
+def concepts(result: Result, ax: Axes, *, concept: str = "density") -> None:
     """A fundamental concept against its approximate conformity-based analogue.
 
     A dot is a module for density, centralization and heterogeneity, and a gene for clustering and
@@ -42,47 +42,50 @@ def concepts(result: Concepts, ax: Axes, *, concept: str = "density") -> None:
     """
     if concept not in (known := _OF_MODULES + _OF_GENES):
         raise GenewireError(f"--concept must be one of {', '.join(known)}, not {concept!r}.")
-    table = result.gene_concepts if concept in _OF_GENES else result.concepts.reset_index()
+    table = (
+        result.tables["gene_concepts"]
+        if concept in _OF_GENES
+        else result.tables["concepts"].reset_index()
+    )
     _compare(result, ax, table["module"], table[f"{concept}_cf_app"], table[concept])
     ax.set(xlabel=f"Approximate CF-based {concept}", ylabel=concept.capitalize())
 
 
 @figure("concepts", "gene_concepts")
-def conformity(result: Concepts, ax: Axes) -> None:
+def conformity(result: Result, ax: Axes) -> None:
     """Each gene's conformity against its scaled connectivity in the module."""
-    genes = result.gene_concepts
+    genes = result.tables["gene_concepts"]
     _compare(result, ax, genes["module"], genes["conformity_expected"], genes["conformity"])
     ax.set(xlabel="Connectivity / √(total connectivity)", ylabel="Conformity")
 
 
 @figure("concepts", "gene_concepts")
-def clustering(result: Concepts, ax: Axes) -> None:
+def clustering(result: Result, ax: Axes) -> None:
     """Clustering coefficients against what density and heterogeneity predict."""
     _compare_by_module(result, ax, "clustering")
     ax.set(xlabel="(1 + heterogeneity²)² × density", ylabel="Clustering coefficient")
 
 
 @figure("concepts", "gene_concepts")
-def hub_overlap(result: Concepts, ax: Axes) -> None:
-    """Each gene's overlap with its module's hub against its prediction."""
+def hub_overlap(result: Result, ax: Axes) -> None:
+    """Each gene's TOM with its module's hub against its prediction."""
     _compare_by_module(result, ax, "hub_overlap")
-    ax.set(xlabel="(density + centralization)(1 + heterogeneity²)", ylabel="Overlap with the hub")
+    ax.set(xlabel="(density + centralization)(1 + heterogeneity²)", ylabel="TOM with the hub")
 
 
 @figure("pair_concepts", size=SQUARE, margins="fitted")
-def module_overlap(result: Concepts, ax: Axes, *, module: int | str = 1) -> None:
-    """A module's overlap below the diagonal, and its approximation above.
+def module_overlap(result: Result, ax: Axes, *, module: int | str = 1) -> None:
+    """A module's TOM below the diagonal, and its approximation above.
 
     The approximation is Dong and Horvath's equation 12. Genes are in order of falling connectivity.
     """
-    assert result.pair_concepts is not None
     label = find_module(result, module)
-    pairs = result.pair_concepts[result.pair_concepts["module"] == label]
+    pairs = result.tables["pair_concepts"][result.tables["pair_concepts"]["module"] == label]
     if pairs.empty:
         raise NothingToDrawError(
             f"Module {module} has no pair concepts. Run again with --pair-concepts {label}."
         )
-    members = result.gene_concepts[result.gene_concepts["module"] == label]
+    members = result.tables["gene_concepts"][result.tables["gene_concepts"]["module"] == label]
     genes = members["connectivity"].dropna().sort_values(ascending=False, kind="stable").index
     low, high = np.sort([genes.get_indexer(pairs[end]) for end in ("source", "target")], axis=0)
     matrix = np.full((len(genes), len(genes)), np.nan)
@@ -92,10 +95,13 @@ def module_overlap(result: Concepts, ax: Axes, *, module: int | str = 1) -> None
     ax.set_ylabel("Genes, most connected first")
 
 
-def _compare_by_module(result: Concepts, ax: Axes, concept: str) -> None:
+def _compare_by_module(result: Result, ax: Axes, concept: str) -> None:
     """A column of genes for each module, with a dash at their mean."""
-    predicted, found = result.concepts[f"{concept}_expected"], result.gene_concepts[concept]
-    modules = result.gene_concepts["module"]
+    predicted, found = (
+        result.tables["concepts"][f"{concept}_expected"],
+        result.tables["gene_concepts"][concept],
+    )
+    modules = result.tables["gene_concepts"]["module"]
     _compare(result, ax, modules, modules.map(predicted), found, scored=False)
     means = found.groupby(modules, sort=False).mean().drop(0, errors="ignore")
     ax.plot(predicted[means.index], means, "_", color=INK, markersize=11, mew=1.5, zorder=4)
@@ -103,7 +109,7 @@ def _compare_by_module(result: Concepts, ax: Axes, concept: str) -> None:
 
 
 def _compare(
-    result: Concepts, ax: Axes, modules: pd.Series, x: pd.Series, y: pd.Series, scored: bool = True
+    result: Result, ax: Axes, modules: pd.Series, x: pd.Series, y: pd.Series, scored: bool = True
 ) -> None:
     """The modules' values beside the line of equality. Unassigned genes are no module."""
     shown = (modules != 0) & np.isfinite(x) & np.isfinite(y)

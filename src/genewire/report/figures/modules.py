@@ -1,4 +1,4 @@
-"""The figures of module detection: the power, the tree, the overlap and each module."""
+"""The figures of module detection: the power, the tree, the TOM and each module."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from numpy.typing import NDArray
 
-from genewire.model.results.modules import Modules
+from genewire.model.results.analysis import Modules, PowerScan, Study
+from genewire.model.results.base import Result
 from genewire.report import graphs
 from genewire.report.canvas import WIDE, Inches, NothingToDrawError, figure
 from genewire.report.marks import BLUE, INK, MOST_VECTOR_MARKS, MUTED, RED, color_scale, name_ticks
@@ -15,24 +16,22 @@ from genewire.report.names import find_module, module_colors, module_styles, sym
 _MOST_NAMED_SAMPLES, _MOST_UNSCALED_SAMPLES, _MOST_EIGENGENES = 50, 1000, 100
 
 
-@figure("soft_threshold", "tree")
-def power(result: Modules, ax: Axes) -> None:
+@figure("soft_threshold")
+def power(result: Modules | PowerScan | Study, ax: Axes) -> None:
     """The scale-free fit of each candidate power, with the power that was used."""
-    assert result.soft_threshold is not None
-    scan = result.soft_threshold
+    scan = result.tables["soft_threshold"]
     _over_powers(result, ax, -np.sign(scan["slope"]) * scan["r_squared"])
     ax.set(ylabel="Scale-free fit (signed R²)", ylim=(min(0, ax.get_ylim()[0]), 1.04))
 
 
-@figure("soft_threshold", "tree")
-def mean_connectivity(result: Modules, ax: Axes) -> None:
+@figure("soft_threshold")
+def mean_connectivity(result: Modules | PowerScan | Study, ax: Axes) -> None:
     """The mean connectivity at each candidate power, with the power that was used."""
-    assert result.soft_threshold is not None
-    _over_powers(result, ax, result.soft_threshold["mean_k"])
+    _over_powers(result, ax, result.tables["soft_threshold"]["mean_k"])
     ax.set(ylabel="Mean connectivity", ylim=(0, None))
 
 
-def _over_powers(result: Modules, ax: Axes, values: pd.Series) -> None:
+def _over_powers(result: Modules | PowerScan | Study, ax: Axes, values: pd.Series) -> None:
     ax.plot(values.index, values, "o-", color=BLUE, markersize=4, linewidth=1, clip_on=False)
     if result.power is not None:
         ax.axvline(result.power, color=RED, linewidth=0.9, linestyle="--")
@@ -45,11 +44,11 @@ def _over_powers(result: Modules, ax: Axes, values: pd.Series) -> None:
 
 
 @figure("tree", "modules", size=WIDE)
-def dendrogram(result: Modules, ax: Axes) -> None:
+def dendrogram(result: Result, ax: Axes) -> None:
     """The average-linkage tree of the genes, above their module colours."""
-    leaves, heights = len(result.tree) + 1, result.tree["height"]
+    leaves, heights = len(result.tables["tree"]) + 1, result.tables["tree"]["height"]
     span = max(heights.max() - heights.min(), 1e-3)
-    x, y = _branches(result.tree, hang=0.04 * span)
+    x, y = _branches(result.tables["tree"], hang=0.04 * span)
     many = leaves > MOST_VECTOR_MARKS
     ax.plot(x, y, color=INK, linewidth=np.clip(12 / leaves**0.5, 0.15, 0.9), rasterized=many)
     low, high, top = heights.min() - 0.17 * span, heights.min() - 0.07 * span, heights.max()
@@ -76,9 +75,9 @@ def _branches(tree: pd.DataFrame, hang: float) -> tuple[NDArray[np.float64], NDA
 
 
 @figure("overlap_map", "modules", size=(5.2, 4.6), margins="fitted")
-def overlap(result: Modules, ax: Axes) -> None:
-    """The topological overlap between all genes, in the order of the tree."""
-    colors, values = _leaf_colors(result), result.overlap_map.to_numpy(float)
+def overlap(result: Result, ax: Axes) -> None:
+    """The topological overlap matrix (TOM) of all genes, in the order of the tree."""
+    colors, values = _leaf_colors(result), result.tables["overlap_map"].to_numpy(float)
     size, gap, band = len(colors), 0.008 * len(colors), 0.045 * len(colors)
     highest = np.nanquantile(values[~np.eye(len(values), dtype=bool)], 0.999) or 1
     scale = PowerNorm(0.5, vmin=0, vmax=highest)
@@ -89,8 +88,8 @@ def overlap(result: Modules, ax: Axes) -> None:
     color_scale(ax, image, "Topological overlap")
 
 
-def _leaf_colors(result: Modules) -> NDArray[np.float64]:
-    in_order = result.modules.dropna(subset="leaf").sort_values("leaf")
+def _leaf_colors(result: Result) -> NDArray[np.float64]:
+    in_order = result.tables["modules"].dropna(subset="leaf").sort_values("leaf")
     return module_colors(result, in_order["module"])
 
 
@@ -100,14 +99,13 @@ def _color_band(
     ax.imshow(colors, extent=extent, aspect="auto", interpolation="nearest")
 
 
-def _eigengenes_size(result: Modules) -> Inches:
-    return WIDE[0], 1.5 + 0.15 * min(len(result.concepts), _MOST_EIGENGENES)
+def _eigengenes_size(result: Result) -> Inches:
+    return WIDE[0], 1.5 + 0.15 * min(len(result.tables["concepts"]), _MOST_EIGENGENES)
 
 
 @figure("eigengenes", "concepts", size=_eigengenes_size, margins="fitted")
-def eigengenes(result: Modules, ax: Axes) -> None:
+def eigengenes(result: Result, ax: Axes) -> None:
     """The eigengenes of the 100 largest modules over the samples, which are in input order."""
-    assert result.eigengenes is not None
     styles = {
         label: style
         for label, style in module_styles(result).items()
@@ -115,7 +113,7 @@ def eigengenes(result: Modules, ax: Axes) -> None:
     }
     if not styles:
         raise NothingToDrawError("No modules were found, so there are no eigengenes.")
-    table = result.eigengenes[[f"ME{label}" for label in styles]].dropna(how="all")
+    table = result.tables["eigengenes"][[f"ME{label}" for label in styles]].dropna(how="all")
     scores = ((table - table.mean()) / table.std()).T
     scaling = "none" if len(table) <= _MOST_UNSCALED_SAMPLES else "nearest"  # bounds the file
     image = ax.imshow(scores, "RdBu_r", vmin=-3, vmax=3, aspect="auto", interpolation=scaling)
@@ -128,13 +126,13 @@ def eigengenes(result: Modules, ax: Axes) -> None:
 
 
 @figure("hub_links", size=(4.0, 2.7), margins="none")
-def module_network(result: Modules, ax: Axes, *, module: int | str = 1) -> None:
+def module_network(result: Result, ax: Axes, *, module: int | str = 1) -> None:
     """The strongest links among a module's most connected genes, clockwise from its hub."""
     label = find_module(result, module)
-    links = result.hub_links[result.hub_links["module"] == label]
+    links = result.tables["hub_links"][result.tables["hub_links"]["module"] == label]
     if links.empty:
         raise NothingToDrawError(f"The genes of module {module} have no links.")
-    genes = result.modules.loc[pd.concat([links["source"], links["target"]]).unique()]
+    genes = result.tables["modules"].loc[pd.concat([links["source"], links["target"]]).unique()]
     connectivity = genes["connectivity"].sort_values(ascending=False, kind="stable")
     places = graphs.circle_layout(connectivity.index.tolist())
     strength = (links["weight"] / links["weight"].max()).to_numpy() ** 2

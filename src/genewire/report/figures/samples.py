@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from genewire.model.results.interpretation import SIGNIFICANT, Interpretation
-from genewire.model.results.modules import Concepts
+from genewire.model.results.analysis import SIGNIFICANT
+from genewire.model.results.base import Result
 from genewire.report.canvas import Inches, NothingToDrawError, figure
 from genewire.report.marks import (
     BLUE,
@@ -30,32 +30,31 @@ _STARS = {"***": 0.001, "**": 0.01, "*": SIGNIFICANT}
 
 
 @figure("samples", "components")
-def samples(result: Interpretation, ax: Axes) -> None:
+def samples(result: Result, ax: Axes) -> None:
     """The samples on their first two principal components, with outliers named.
 
     They are coloured by the trait that these components follow most, if it has few levels.
     """
-    assert result.samples is not None
-    assert result.components is not None
-    if len(result.components) < 2:
+    if len(result.tables["components"]) < 2:
         raise NothingToDrawError("The samples have fewer than two principal components.")
-    table = result.samples.dropna(subset="PC1")
-    followed = result.components.head(2).dropna(subset="explained").nlargest(1, "explained")
+    table = result.tables["samples"].dropna(subset="PC1")
+    followed = (
+        result.tables["components"].head(2).dropna(subset="explained").nlargest(1, "explained")
+    )
     trait = next((t for t in followed["trait"] if t in table), None)
     if trait is not None and table[trait].nunique() <= len(_LEVEL_COLORS):
         _color_by_level(ax, table, table[trait])
     else:
         dots(ax, table["PC1"], table["PC2"], BLUE + "aa")
     _name_outliers(ax, table, table["PC1"], table["PC2"])
-    first, second = result.components["variance"].iloc[:2]
+    first, second = result.tables["components"]["variance"].iloc[:2]
     ax.set(xlabel=f"PC1 ({first:.0%} of variance)", ylabel=f"PC2 ({second:.0%})")
 
 
 @figure("samples")
-def outliers(result: Interpretation, ax: Axes) -> None:
+def outliers(result: Result, ax: Axes) -> None:
     """Each sample's outlier score, with outliers in red."""
-    assert result.samples is not None
-    table = result.samples.assign(place=np.arange(1, len(result.samples) + 1))
+    table = result.tables["samples"].assign(place=np.arange(1, len(result.tables["samples"]) + 1))
     table = table.dropna(subset="outlier_score")
     dots(ax, table["place"], table["outlier_score"], np.where(table["outlier"], RED, BLUE + "aa"))
     _name_outliers(ax, table, table["place"], table["outlier_score"])
@@ -89,31 +88,30 @@ def _name_outliers(ax: Axes, table: pd.DataFrame, x: pd.Series, y: pd.Series) ->
         )
 
 
-def _strongest_tests(result: Interpretation) -> pd.DataFrame:
+def _strongest_tests(result: Result) -> pd.DataFrame:
     """The tests of the modules and traits that fit in a figure: those with the lowest p."""
-    assert result.traits is not None
-    tests = result.traits
+    tests = result.tables["traits"]
     for column, most in (("trait", _MOST_TRAITS), ("module", _MOST_MODULES)):
         best = tests.sort_values("p", kind="stable")[column].unique()[:most]
         tests = tests[tests[column].isin(best)]
     return tests
 
 
-def _traits_size(result: Interpretation) -> Inches:
+def _traits_size(result: Result) -> Inches:
     tests = _strongest_tests(result)
     width = np.clip(2.6 + 0.7 * tests["trait"].nunique(), 4.5, 9)
     return float(width), 1.8 + 0.25 * tests["module"].nunique()
 
 
 @figure("traits", "concepts", size=_traits_size, margins="fitted")
-def traits(result: Interpretation, ax: Axes) -> None:
+def traits(result: Result, ax: Axes) -> None:
     """Each module's correlation with each trait, starred where the FDR is low.
 
     A test of several levels at once has no sign, and is grey. Of more than 30 traits or 40
     modules, those with the lowest p-values are shown.
     """
     tests = _strongest_tests(result)
-    if tests.empty or not isinstance(result, Concepts):
+    if tests.empty or "concepts" not in result.tables:
         raise NothingToDrawError("No module was tested against a trait.")
     rows, modules = pd.factorize(tests["module"], sort=True)
     columns, names = pd.factorize(tests["trait"])

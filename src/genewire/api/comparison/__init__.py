@@ -1,1 +1,0 @@
-"""Module preservation, consensus modules and module stability."""

@@ -1,1 +1,0 @@
-"""The association matrix and the network's edges."""

@@ -1,1 +1,0 @@
-"""Handing a result to other tools, as files or as Python objects."""

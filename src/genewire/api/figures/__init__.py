@@ -1,1 +1,0 @@
-"""Figures and the report of a saved result, as files."""

@@ -1,1 +1,0 @@
-"""What a run would read and decide, and what it would cost."""

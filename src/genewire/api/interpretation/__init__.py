@@ -1,1 +1,0 @@
-"""Samples, traits, hubs and enrichment."""

@@ -1,1 +1,0 @@
-"""Modules and their network concepts."""

@@ -1,1 +1,0 @@
-"""The whole analysis, in one call."""

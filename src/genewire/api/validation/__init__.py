@@ -1,1 +1,0 @@
-"""Simulated data, and the scores of a network."""
