@@ -6,6 +6,7 @@ import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
+import genewire as gw
 from genewire.association.catalogue import MEASURES
 from genewire.cli.app import app
 from genewire.cli.commands import COMMANDS
@@ -13,9 +14,8 @@ from genewire.inference.catalogue import METHODS
 from genewire.model.messages import flag
 
 ROOT = Path(__file__).parents[1]
-PAGES = {
-    path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-}
+PATHS = {path.name: path for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
+PAGES = {name: path.read_text("utf-8") for name, path in sorted(PATHS.items())}
 SELF_CONTAINED = ("tutorial.md", "evaluation.md")
 """Pages that make the files that their commands read."""
 
@@ -40,9 +40,8 @@ def test_commands_parse_and_links_lead_somewhere(page):
     for name, rest in re.findall(r"^ *genewire ([a-z]+) (\S+.* -.*)$", PAGES[page], re.M):
         if name in commands:
             commands[name].make_context(name, shlex.split(rest, comments=True))
-    folder = ROOT if page == "README.md" else ROOT / "docs"
     for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", PAGES[page]):
-        path = folder / (target or page)
+        path = PATHS[page].parent / (target or page)
         assert path.exists(), target
         if anchor:
             titles = re.findall(r"^#+ (.*)", path.read_text("utf-8").lower(), re.M)
@@ -62,3 +61,8 @@ def test_every_flag_in_the_manual_exists():
         "--help",
         "--help-all",
     }
+
+
+def test_the_reference_lists_every_public_name():
+    index = (ROOT / "docs/reference/index.rst").read_text("utf-8")
+    assert set(re.findall(r"^   (\w+)$", index, re.M)) == set(gw.__all__) - {"__version__"}

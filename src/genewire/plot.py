@@ -1,6 +1,8 @@
 """Every figure, as a function of a result and optional Matplotlib axes that returns the figure.
 
-gw.plot.dendrogram(study).savefig("tree.pdf")
+Examples
+--------
+>>> gw.plot.dendrogram(gw.run(example=True)).savefig("tree.pdf")
 """
 
 from genewire.report.figures import FIGURES

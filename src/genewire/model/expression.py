@@ -69,7 +69,11 @@ class Labelled:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Expression(Labelled):
-    """An expression matrix whose `values` are a read-only array."""
+    """An expression matrix as it was read. Its `values` are a read-only array, genes × samples.
+
+    `genes` and `samples` are the identifiers; `gene_annotation` and `sample_annotation` hold what
+    else the source says of them.
+    """
 
     values: Floats
 
@@ -83,7 +87,7 @@ class Expression(Labelled):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SparseExpression(Labelled):
-    """An expression matrix whose `values` are a SciPy CSR array, as for single cells."""
+    """Like an `Expression`, but its `values` are a SciPy CSR array, as for single cells."""
 
     values: csr_array[np.float64]
 

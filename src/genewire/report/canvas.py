@@ -53,7 +53,7 @@ class Picture(Figure):
 
 
 class Plot(Protocol[Kind_contra, Keywords]):
-    """Draws on `ax`, or else on a new figure, and returns the figure."""
+    """A function of ``gw.plot``. The docstring of the call ends that of each."""
 
     def __call__(
         self,
@@ -61,7 +61,20 @@ class Plot(Protocol[Kind_contra, Keywords]):
         ax: Axes | None = None,
         *args: Keywords.args,
         **kwargs: Keywords.kwargs,
-    ) -> Figure: ...
+    ) -> Figure:
+        """Drawn from a result, with Matplotlib.
+
+        Parameters
+        ----------
+        result : Result
+            One that has what the figure shows, such as that of `run` or `load`.
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. Default: on a new figure.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
 
 
 def figure(
@@ -89,6 +102,7 @@ def figure(
             [source, optional, *others], return_annotation=Figure
         )
         plot.needs = needs  # type: ignore[attr-defined]
+        plot.__doc__ = f"{inspect.getdoc(draw)}\n\n{inspect.getdoc(Plot.__call__)}"
         FIGURES[draw.__name__] = plot
         return cast(Plot[Kind, Keywords], plot)
 
