@@ -12,7 +12,6 @@ import pandas as pd
 import genewire as gw
 from accuracy_sets import Case, held_out_sets, score_pairs, subtilis, tuning_sets
 from genewire.inference.default import evidence, network, regression
-from genewire.inference.default import regression as samples
 from measuring import describe_machine
 
 Sets = Iterable[tuple[str, list[Case]]]
@@ -69,7 +68,7 @@ def compare(title: str, sets: Sets, methods: list[str]) -> None:
 
 
 def ablations() -> dict[str, AbstractContextManager]:
-    curves, survey = regression.response_curves, samples.survey_samples
+    curves, survey = regression.response_curves, regression.survey_samples
 
     def with_curves(changed):
         return patch.object(evidence, "response_curves", changed)

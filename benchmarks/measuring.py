@@ -1,10 +1,12 @@
 """Timing whole processes, and describing the machine."""
 
+import logging
 import os
 import platform
 import subprocess
 import sys
 import time
+import warnings
 from functools import cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -13,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_info
 
+from genewire import GenewireWarning
 from genewire.compute.resources import available_cores
 from genewire.store.tables import write_table
 from genewire.validation.simulation import planted_modules
@@ -21,6 +24,10 @@ DATA = Path(os.environ.get("GENEWIRE_DATA", Path(__file__).parents[2] / "shared"
 GENEWIRE = sys.executable, "-m", "genewire"
 
 _LONG_SECONDS = 20
+
+# The scripts make hundreds of calls, whose decisions would bury the figures.
+logging.getLogger("genewire").setLevel("WARNING")
+warnings.simplefilter("ignore", GenewireWarning)
 
 
 class Cost(NamedTuple):
@@ -49,7 +56,7 @@ def run_genewire(*arguments: object) -> Cost:
 def run_python(function: str, source: Path, **options: object) -> Cost:
     """A process that makes one call, and saves nothing."""
     keywords = {name: str(v) if isinstance(v, Path) else v for name, v in options.items()}
-    code = f"import genewire; genewire.{function}({str(source)!r}, **{keywords})"
+    code = f"import genewire; genewire.{function}({str(source)!r}, quiet=True, **{keywords})"
     return _typical(sys.executable, "-c", code)
 
 
