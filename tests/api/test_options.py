@@ -148,6 +148,15 @@ def test_no_package_hides_a_function():
     assert not {path.stem for path in Path(gw.__file__).parent.iterdir()} & FUNCTIONS.keys()
 
 
+def test_every_public_annotation_can_be_evaluated():
+    public = [getattr(gw, name) for name in gw.__all__]
+    functions = [each for each in public if inspect.isfunction(each)]
+    for holder in (gw.plot, *filter(inspect.isclass, public)):
+        functions += dict(inspect.getmembers(holder, inspect.isfunction)).values()
+    for function in functions:
+        assert isinstance(inspect.get_annotations(function), dict)
+
+
 @pytest.mark.parametrize("name", [*FUNCTIONS, "save"])
 def test_a_docstring_is_complete_and_its_examples_run(name, tmp_path, monkeypatch):
     function = FUNCTIONS.get(name, gw.Result.save)

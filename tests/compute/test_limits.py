@@ -120,7 +120,8 @@ def test_after_ctrl_c_other_parameters_start_afresh(large, tmp_path):
     assert interrupted(path, tmp_path / "out", signal.SIGINT, "--power", "5") == 130
     same_modules(gw.find_modules(path, power=6, output=tmp_path / "out"), expected)
     decisions = json.loads((tmp_path / "out/run.json").read_bytes())["decisions"]
-    assert not any(decision["topic"].startswith("resumed") for decision in decisions)
+    resumed = {each["topic"] for each in decisions if each["topic"].startswith("resumed")}
+    assert resumed <= {"resumed_power_scan"}  # which no power affects, and is saved if it was slow
 
 
 class Failing(gw.Observer):

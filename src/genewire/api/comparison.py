@@ -1,7 +1,5 @@
 """Module preservation, consensus modules and module stability."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike

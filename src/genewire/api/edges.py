@@ -1,7 +1,5 @@
 """The association of all pairs of genes, and the gene regulatory network."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias, TypeVar, cast
+from typing import cast
 
 import pandas as pd
 
@@ -27,10 +27,7 @@ from genewire.reading.expression import Source
 from genewire.store.manifest import record_of_call
 from genewire.store.saving import Destination, Views, holds_modules
 
-Kind = TypeVar("Kind", bound=Result)
-Checked = TypeVar("Checked", bound=Options)
-
-Input: TypeAlias = "Source | Prepared | PowerScan"
+type Input = Source | Prepared | PowerScan
 """An expression matrix in any form, or the value of an earlier step."""
 
 _SETTLED_BY_A_SCAN = {*MeasureOptions.names(), "network_type"}
@@ -58,7 +55,7 @@ class Job(Workspace):
         return replace(self.given, decisions=decisions, seconds=seconds)
 
     def prepare(
-        self, source: "Input | None", options: DataOptions, known_genes: Collection[str] = ()
+        self, source: Input | None, options: DataOptions, known_genes: Collection[str] = ()
     ) -> Prepared:
         data = prepare_source(matrix_in(source), options, self, known_genes)
         record, roles = self.record, {"expression", *DataOptions.names()}
@@ -66,7 +63,7 @@ class Job(Workspace):
         parameters = {name: record.parameters.get(name) for name in DataOptions.names()}
         return replace(data, record=replace(record, inputs=inputs, parameters=parameters))
 
-    def finish(self, result: Kind, record: Record | None = None) -> Kind:
+    def finish[Kind: Result](self, result: Kind, record: Record | None = None) -> Kind:
         """The result with its record, saved if an output was given."""
         result = result.with_record(record or self.record)
         if self.destination is not None:
@@ -74,8 +71,8 @@ class Job(Workspace):
         return result
 
 
-def checked(
-    kind: type[Checked], keywords: Mapping[str, object], *sources: "Input | None"
+def checked[Checked: Options](
+    kind: type[Checked], keywords: Mapping[str, object], *sources: Input | None
 ) -> Checked:
     """The options of a call on these expression matrices, with what an earlier scan settled."""
     for scan in (source for source in sources if isinstance(source, PowerScan)):
@@ -89,7 +86,7 @@ def checked(
     return kind.of(keywords, [Idle(for_all, each.reason) for each in idle])
 
 
-def matrix_in(source: "Input | None") -> "Source | Prepared":
+def matrix_in(source: Input | None) -> Source | Prepared:
     """The expression matrix that an input is or holds. A result or an adjacency has none."""
     if isinstance(source, PowerScan) and source.prepared is not None:
         return source.prepared
@@ -104,7 +101,7 @@ def matrix_in(source: "Input | None") -> "Source | Prepared":
             "This is a gene × gene matrix, where an expression matrix is needed. gw.find_modules "
             "and gw.network_concepts take one as --network."
         )
-    return cast("Source | Prepared", source)
+    return cast(Source | Prepared, source)
 
 
 @contextmanager

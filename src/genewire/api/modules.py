@@ -1,7 +1,5 @@
 """Co-expression modules, and their network concepts."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from os import PathLike
 from pathlib import Path

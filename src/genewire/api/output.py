@@ -1,7 +1,5 @@
 """A result as files and objects for other tools, and as figures."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import pandas as pd
@@ -12,13 +10,12 @@ from genewire.console import observer_for
 from genewire.exports.files import TABLES, Exported, export_files
 from genewire.exports.network import ExportedNetwork, annotated, networkx_graph, weight_matrix
 from genewire.exports.options import ExportOptions
+from genewire.model.expression import SparseFloats
 from genewire.model.messages import GenewireError, Journal
 from genewire.report.options import FigureOptions
 from genewire.store.saving import Saved, loaded
 
 if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
     from genewire.keywords import ExportKeywords, SaveFigureKeywords
     from genewire.report.page import Drawn
 
@@ -104,7 +101,7 @@ def to_pandas(
     return TABLES[layout](graph)
 
 
-def to_scipy(result: Saved) -> tuple[csr_array, pd.Index[str]]:
+def to_scipy(result: Saved) -> tuple[SparseFloats, pd.Index]:
     """Give a result's edges as a sparse matrix.
 
     Parameters

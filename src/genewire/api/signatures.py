@@ -2,14 +2,12 @@
 
 import inspect
 import textwrap
+from annotationlib import Format, get_annotations
 from collections.abc import Callable
 from inspect import Parameter
-from typing import TypeVar
 
 from genewire.model.messages import in_keywords
 from genewire.model.options import Option, Options
-
-Function = TypeVar("Function", bound=Callable[..., object])
 
 OPTIONS: dict[str, type[Options]] = {}
 """By the name of each public function that has been imported, the options that it takes."""
@@ -17,11 +15,14 @@ OPTIONS: dict[str, type[Options]] = {}
 _RETURNS = "\nReturns\n-------\n"
 
 
-def takes(options: type[Options]) -> Callable[[Function], Function]:
+def takes[Function: Callable[..., object]](
+    options: type[Options],
+) -> Callable[[Function], Function]:
     """Spell out a function's ``**keywords``: the main ones as Parameters, then the others."""
 
     def decorate(function: Function) -> Function:
-        declared, own = options().by_name().values(), inspect.signature(function)
+        declared = options().by_name().values()
+        own = inspect.signature(function, annotation_format=Format.FORWARDREF)
         *inputs, _ = own.parameters.values()
         keywords = (
             Parameter(
@@ -30,6 +31,7 @@ def takes(options: type[Options]) -> Callable[[Function], Function]:
             for each in declared
         )
         function.__signature__ = own.replace(parameters=[*inputs, *keywords])  # type: ignore[attr-defined]
+        function.__annotations__ = get_annotations(function, format=Format.FORWARDREF)
         del function.__annotations__["keywords"]  # only a type checker can resolve it
         main = "".join(_described(each) for each in declared if each.spec.tier == "main")
         others = "".join(_described(each) for each in declared if each.spec.tier != "main")

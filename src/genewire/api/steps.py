@@ -1,7 +1,5 @@
 """The single steps from a file to its TOM. Each takes the value of an earlier one, too."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd

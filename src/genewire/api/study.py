@@ -1,7 +1,5 @@
 """The whole analysis in one call, and a look ahead to it."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 

@@ -1,7 +1,5 @@
 """Data with a known answer, and a network's scores against the truth."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Unpack
 
 from genewire.api.job import start

@@ -1,7 +1,5 @@
 """Every measure, declared once. Kernels are imported only when a measure is used."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -14,7 +14,7 @@ from genewire.compute.rows import MIN_SHARED_SAMPLES, MissingValues
 from genewire.compute.tiles import Derived, Tile, inner_products
 from genewire.model.arrays import Floats, Floats32, Ints, nonzero
 
-Levels = NDArray[np.uint32]
+type Levels = NDArray[np.uint32]
 """Genes × samples: 1 for a gene's lowest value, 2 for its next, and so on; 0 where missing."""
 
 _UNIT = 2**32

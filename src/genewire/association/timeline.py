@@ -1,7 +1,5 @@
 """Which samples follow one another in time, and the profiles that segments and lags compare."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from dataclasses import dataclass

@@ -52,7 +52,7 @@ class Cluster:
     def count_threads(self) -> int:
         return int(sum(_connected(self._client.nthreads).values()))
 
-    def submitter(self, task: Callable[..., Any], shared: object) -> Callable[[Any], "Remote"]:
+    def submitter(self, task: Callable[..., Any], shared: object) -> Callable[[Any], Remote]:
         """A function that starts ``task(shared, item)`` on a worker."""
         arrays: list[Any] = []
 

@@ -8,7 +8,7 @@ from copy import copy
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from genewire.compute.cluster import Cluster
 from genewire.compute.resources import (
@@ -25,10 +25,6 @@ from genewire.compute.stored import Spilled, Stored, Triangle
 from genewire.compute.tiles import Margins, Tile, TiledMatrix, spans, summed_margins, upper_tiles
 from genewire.model.arrays import Floats, Floats32
 from genewire.model.messages import Observer
-
-Shared = TypeVar("Shared")
-Item = TypeVar("Item")
-Value = TypeVar("Value")
 
 TILE_SIZE = 512
 """Large enough for BLAS to reach its full rate, small enough for a block to stay in cache."""
@@ -82,7 +78,7 @@ class Engine:
         """Those that the cluster has now; None without one."""
         return None if self._cluster is None else self._cluster.count_threads()
 
-    def map(
+    def map[Shared, Item, Value](
         self,
         task: Callable[[Shared, Item], Value],
         shared: Shared,
@@ -112,12 +108,12 @@ class Engine:
         while pending:
             yield pending[0][0], pending.popleft()[1].result()
 
-    def _submit(
+    def _submit[Shared, Item, Value](
         self, task: Callable[[Shared, Item], Value], shared: Shared, item: Item
     ) -> Future[Value]:
         return self._pool.submit(task, shared, item)
 
-    def track(self, items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
+    def track[Item](self, items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
         """Pass `items` through, reporting progress."""
         self._observer.progressed(label, 0, total)
         for done, item in enumerate(items, 1):
@@ -137,7 +133,7 @@ class Engine:
         across = len(spans(size, self.tile_size))
         return across * (across + 1) // 2
 
-    def sweep(
+    def sweep[Shared, Value](
         self,
         task: Callable[[Shared, Tile], Value],
         shared: Shared,
@@ -149,7 +145,7 @@ class Engine:
         values = self.map(task, shared, self.tiles(size), local=local)
         return self.track(values, self.count_tiles(size), label)
 
-    def row_sums(
+    def row_sums[Shared](
         self,
         task: Callable[[Shared, Tile], Margins],
         shared: Shared,

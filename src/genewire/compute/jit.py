@@ -5,24 +5,22 @@ calls only kernels of its own file, because Numba's cache misses edits to callee
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 
-F = TypeVar("F", bound=Callable[..., Any])
 
-
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile on first call, and keep the machine code on disk."""
     return _compile(function, fastmath=False)
 
 
-def summing_kernel(function: F) -> F:
+def summing_kernel[F: Callable[..., Any]](function: F) -> F:
     """A `kernel` whose sums may be reordered, so that they vectorise. NaN keeps its meaning."""
     return _compile(function, fastmath={"reassoc", "contract"})
 
 
-def _compile(function: F, fastmath: bool | set[str]) -> F:
+def _compile[F: Callable[..., Any]](function: F, fastmath: bool | set[str]) -> F:
     options = {"nogil": True, "error_model": "numpy", "fastmath": fastmath}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))

@@ -4,8 +4,6 @@ A pair of genes is measured on the samples where both are observed. It scores 0 
 `MIN_SHARED_SAMPLES` remain, or if either gene is constant on them.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -106,7 +106,7 @@ class Triangle(Stored):
         return 2 * size * size
 
     @classmethod
-    def of(cls, stored: Stored) -> "Triangle":
+    def of(cls, stored: Stored) -> Triangle:
         """The matrix in memory, if it is not there already."""
         if isinstance(stored, Triangle):
             return stored

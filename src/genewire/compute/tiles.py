@@ -3,17 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from genewire.model.arrays import Floats, Floats32
 
-Entry = TypeVar("Entry", bound=np.generic)
-Real = TypeVar("Real", bound=np.floating[Any])
-
-Margins = tuple[ArrayLike, ArrayLike]
+type Margins = tuple[ArrayLike, ArrayLike]
 """A tile's sums by row and by column. Several kinds of sum may be stacked, the genes last."""
 
 
@@ -27,12 +24,12 @@ class Tile(NamedTuple):
     def shape(self) -> tuple[int, int]:
         return self.rows.stop - self.rows.start, self.cols.stop - self.cols.start
 
-    def split(self, step: int) -> "list[Tile]":
+    def split(self, step: int) -> list[Tile]:
         """Into tiles of this side, row by row."""
         sides = product(*(spans(side.stop, step, side.start) for side in self))
         return [Tile(rows, cols) for rows, cols in sides]
 
-    def within(self, whole: "Tile") -> "Tile":
+    def within(self, whole: Tile) -> Tile:
         """Its place in the block of a tile that holds it."""
         return Tile(
             *(slice(a.start - b.start, a.stop - b.start) for a, b in zip(self, whole, strict=True))
@@ -48,7 +45,7 @@ class Tile(NamedTuple):
         first = max(self.rows.start, self.cols.start)
         np.fill_diagonal(block[first - self.rows.start :, first - self.cols.start :], 0)
 
-    def each_pair_once(self, block: NDArray[Entry]) -> NDArray[Entry]:
+    def each_pair_once[Entry: np.generic](self, block: NDArray[Entry]) -> NDArray[Entry]:
         """The block with zeros on and below the whole matrix's diagonal."""
         if self.cols.start >= self.rows.stop:
             return block
@@ -82,7 +79,7 @@ def upper_tiles(size: int, step: int) -> Iterator[Tile]:
             yield Tile(rows, cols)
 
 
-def inner_products(left: NDArray[Real], right: NDArray[Real]) -> NDArray[Real]:
+def inner_products[Real: np.floating](left: NDArray[Real], right: NDArray[Real]) -> NDArray[Real]:
     """``left @ right.T``, always by BLAS's general product.
 
     NumPy switches to ``syrk`` when both operands are the same memory, and some OpenBLAS builds

@@ -21,7 +21,7 @@ from genewire.compute.resources import format_size, resident_memory
 from genewire.model.messages import Decision, Journal, duration
 from genewire.model.version import __version__
 
-Arrays = dict[str, NDArray[Any]]
+type Arrays = dict[str, NDArray[Any]]
 
 _WORTH_SAVING_SECONDS = 0.5
 _DISK_SHARE = 0.05
@@ -46,7 +46,7 @@ class Parts:
             try:
                 with (self.folder / f"{number}.npz").open("rb") as file:
                     arrays = dict(np.load(file))
-            except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+            except OSError, ValueError, EOFError, zipfile.BadZipFile:
                 return
             self.on_reuse()
             yield arrays
@@ -162,11 +162,11 @@ class Workspace:
     def checkpoints(self) -> Checkpoints:
         return Checkpoints(self.resume_folder, self.journal)
 
-    def aside(self, journal: Journal | None = None) -> "Workspace":
+    def aside(self, journal: Journal | None = None) -> Workspace:
         """For work that has no checkpoints, and whose decisions go to `journal` or nowhere."""
         return Workspace(self.engine, journal or Journal())
 
-    def with_tiles_up_to(self, side: int) -> "Workspace":
+    def with_tiles_up_to(self, side: int) -> Workspace:
         return Workspace(self.engine.with_tiles_up_to(side), self.journal, self.resume_folder)
 
     def total_cost(self, *stages: Cost) -> Cost:

@@ -24,7 +24,7 @@ _RELATIONS = np.array([["correlates", "anticorrelates"], ["activates", "represse
 _TYPES = {"b": "boolean", "i": "int", "f": "double"}
 _ROWS_PER_BATCH = 2**16
 
-Files = dict[Path, Callable[[Path], object]]
+type Files = dict[Path, Callable[[Path], object]]
 """By path, the function that writes that file's content to the path that it is given."""
 
 _SEPARATORS = "[\t\r\n]"
@@ -97,7 +97,7 @@ def _keys(owner: str, table: pd.DataFrame) -> Iterator[str]:
         yield f'<key id="{owner}_{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n'
 
 
-def _data(owner: str, table: pd.DataFrame) -> "pd.Series[str]":
+def _data(owner: str, table: pd.DataFrame) -> pd.Series[str]:
     """Each row's attributes, without those that are missing."""
     elements = pd.Series("", table.index, object)
     for name, column in table.items():

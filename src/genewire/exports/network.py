@@ -1,7 +1,5 @@
 """The part of a result that other tools take, and its objects of SciPy, NetworkX and AnnData."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass, replace
 from functools import cached_property

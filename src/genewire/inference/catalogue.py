@@ -1,7 +1,5 @@
 """Every edge method, declared once. Its code is imported only when it runs."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace

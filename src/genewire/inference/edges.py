@@ -5,8 +5,6 @@ strength, a partner at a lower position. From the top bit down, a key holds 0, t
 float32 magnitude, the inverted position and the sign. Key 0 stands for no partner.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields
 
 import numpy as np

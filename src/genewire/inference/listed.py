@@ -78,7 +78,7 @@ class _Match(NamedTuple):
     of_row: Ints
 
     @classmethod
-    def of(cls, names: list[str], column: str | None, rows: "pd.Series[str]") -> Self:
+    def of(cls, names: list[str], column: str | None, rows: pd.Series[str]) -> Self:
         codes, distinct = pd.factorize(rows)
         at = match_genes(names, distinct.tolist())
         listed = np.full(len(distinct), -1)

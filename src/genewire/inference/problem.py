@@ -6,7 +6,7 @@ The best of a stream of scored pairs are kept in memory that grows only with wha
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,9 +22,6 @@ from genewire.inference.options import EdgeOptions
 from genewire.model.arrays import Floats, Floats32, Ints, Mask
 from genewire.model.messages import Journal, counted
 
-Shared = TypeVar("Shared")
-Part = TypeVar("Part")
-
 ABOVE_ZERO = np.finfo(np.float32).tiny
 
 _BYTES_PER_EDGE = 160
@@ -37,7 +34,7 @@ class Cut(NamedTuple):
     most: int | None
     floor: float
 
-    def for_both(self) -> "Cut":
+    def for_both(self) -> Cut:
         """The cut that holds the best pairs even if each comes in both orientations."""
         return Cut(self.most and 2 * self.most, self.floor)
 
@@ -166,17 +163,17 @@ class Scored(NamedTuple):
     scores: Floats32
 
     @classmethod
-    def within(cls, block: Floats32, top: int, left: int, floor: float) -> "Scored":
+    def within(cls, block: Floats32, top: int, left: int, floor: float) -> Scored:
         """The entries of a block that reach `floor`."""
         rows, cols = np.divmod(np.flatnonzero(np.abs(block) >= floor), block.shape[1])
         return cls(rows + top, cols + left, block[rows, cols])
 
     @classmethod
-    def joined(cls, parts: Sequence["Scored"]) -> "Scored":
+    def joined(cls, parts: Sequence[Scored]) -> Scored:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def select(
+def select[Shared, Part](
     task: Callable[[Shared, tuple[Part, float]], Scored],
     shared: Shared,
     parts: Sequence[Part],

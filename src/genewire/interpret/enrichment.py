@@ -1,7 +1,5 @@
 """Over-representation of gene sets in modules."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import NamedTuple
 

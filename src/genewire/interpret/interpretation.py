@@ -3,8 +3,6 @@
 One step comes before the heavy work, and one after it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from shlex import quote

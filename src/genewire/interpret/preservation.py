@@ -270,7 +270,7 @@ def summarise(observed: Floats, by_chance: Floats) -> pd.DataFrame:
     mean, spread = by_chance.mean(axis=0), by_chance.std(axis=0, ddof=1)
     spread[spread <= _ROUNDING * np.abs(mean)] = np.nan
     values = pd.DataFrame(observed, columns=list(STATISTICS))
-    z, ranks = (values - mean) / spread, values.rank(ascending=False)
+    z, ranks = values.sub(mean).div(spread), values.rank(ascending=False)
     density, connectivity = list(DENSITY), list(CONNECTIVITY)
     composite = pd.DataFrame(
         {
@@ -288,7 +288,7 @@ def summarise(observed: Floats, by_chance: Floats) -> pd.DataFrame:
 def _statistics_of(shared: tuple[list[Pattern], Side], groups: list[Ints]) -> Floats:
     """Modules × statistics, with each group standing for its module in the test table."""
     references, test = shared
-    return np.array(list(map(statistics, references, test.patterns(groups))))
+    return np.array(list(map(statistics, references, test.patterns(groups), strict=True)))
 
 
 @kernel

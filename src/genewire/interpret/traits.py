@@ -1,7 +1,5 @@
 """Which columns of the sample metadata are traits, and how modules and genes follow them."""
 
-from __future__ import annotations
-
 import re
 import warnings
 from collections import defaultdict

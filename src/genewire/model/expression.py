@@ -1,9 +1,7 @@
 """The labelled expression matrix: as it was read, and as it is analysed."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,6 +11,8 @@ from genewire.model.messages import Decision, Record, counted
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+type SparseFloats = csr_array[np.float64]
 
 _ROWS_TO_JUDGE_BY = 200
 
@@ -37,8 +37,8 @@ class Labelled:
     """
 
     values: Any
-    genes: pd.Index[str]
-    samples: pd.Index[str]
+    genes: pd.Index
+    samples: pd.Index
     gene_annotation: pd.DataFrame
     sample_annotation: pd.DataFrame
     source: str
@@ -89,7 +89,7 @@ class Expression(Labelled):
 class SparseExpression(Labelled):
     """Like an `Expression`, but its `values` are a SciPy CSR array, as for single cells."""
 
-    values: csr_array[np.float64]
+    values: SparseFloats
 
     def _values_at(self, genes: Ints, samples: Ints) -> Any:
         return self.values[genes][:, samples]
@@ -100,7 +100,7 @@ class SparseExpression(Labelled):
         return Expression(self.values.toarray(), *labels, self.source, self.decisions)
 
 
-AnyExpression: TypeAlias = Expression | SparseExpression
+type AnyExpression = Expression | SparseExpression
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -128,14 +128,14 @@ class Prepared:
     analysed: Expression
     traits: pd.DataFrame
     adjusted: tuple[str, ...] = ()
-    outlier_scores: pd.Series[float] | None = None
+    outlier_scores: pd.Series | None = None
     record: Record = field(default_factory=Record)
 
     def to_frame(self) -> pd.DataFrame:
         """The analysed values, with the genes in rows and in input order."""
         return self.analysed.to_frame().iloc[self.input_order(self.analysed.genes)]
 
-    def input_order(self, genes: pd.Index[str]) -> Ints:
+    def input_order(self, genes: pd.Index) -> Ints:
         """The positions that put these genes in the order in which they were given."""
         return np.argsort(self.given.genes.get_indexer(genes))
 

@@ -1,5 +1,6 @@
 """Module labels: their numbering and their colours. Label 0 means unassigned."""
 
+from collections.abc import Collection
 from importlib.resources import files
 
 import numpy as np
@@ -23,6 +24,11 @@ def number_by_size(labels: Ints) -> Ints:
     """Renumber modules 1, 2, … by falling size; ties go to the lower label."""
     sizes = np.bincount(labels)[1:]
     return np.concatenate([[0], np.argsort(np.argsort(-sizes, kind="stable")) + 1])[labels]
+
+
+def colors_of(labels: Collection[int]) -> list[str]:
+    names = color_names(max(labels))
+    return [names[label] for label in labels]
 
 
 def color_names(highest_label: int) -> list[str]:

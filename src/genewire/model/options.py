@@ -25,7 +25,6 @@ from typing import (
     NamedTuple,
     Protocol,
     Self,
-    TypeVar,
     Union,
     dataclass_transform,
     get_args,
@@ -35,9 +34,7 @@ from typing import (
 
 from genewire.model.messages import GenewireError, Observer, UnknownOptionError, declare, flag
 
-Value = TypeVar("Value")
-
-Tier = Literal["main", "usual", "expert"]
+type Tier = Literal["main", "usual", "expert"]
 """``--help`` describes the main options, names the usual ones and leaves out the rest."""
 
 _SHARED = ("output", "resources", "messages")
@@ -83,7 +80,7 @@ class Spec:
     is_parameter: bool = True
 
 
-def option(default: Value, **spec: Any) -> Value:
+def option[Value](default: Value, **spec: Any) -> Value:
     """A field with the `Spec` that the keywords give."""
     return field(default=default, metadata={"spec": Spec(**spec)})
 
@@ -95,7 +92,7 @@ class Option(NamedTuple):
     value: Any
     annotation: Any
     spec: Spec
-    group: "type[Options]"
+    group: type[Options]
 
     @property
     def types(self) -> list[Any]:
@@ -216,7 +213,7 @@ class Options:
         for group in self._groups():
             yield from group.idle()
 
-    def _groups(self) -> list["Options"]:
+    def _groups(self) -> list[Options]:
         return [value for value in vars(self).values() if isinstance(value, Options)]
 
 

@@ -1,7 +1,5 @@
 """Every module method, declared once. Its code is imported only when it runs."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast

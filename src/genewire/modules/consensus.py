@@ -14,7 +14,7 @@ from genewire.compute.tiles import Tile
 from genewire.compute.workspace import UNSAVED, Cost, Parts, Workspace, digest
 from genewire.model.arrays import Floats32, Ints
 from genewire.model.expression import Prepared
-from genewire.model.labels import color_names, members_by_module
+from genewire.model.labels import colors_of, members_by_module
 from genewire.model.messages import NumberedJournal
 from genewire.model.results.checks import Consensus
 from genewire.modules.detection import detect, module_cost, plan_detection
@@ -164,7 +164,7 @@ def _by_gene(labels: Ints, graph: Graph, eigengenes: Sequence[Eigengenes]) -> pd
     columns = [f"kme_{number}" for number in range(1, len(eigengenes) + 1)]
     by_gene = pd.DataFrame(kme, graph.genes, columns).reindex(graph.given.rename("gene"))
     by_gene.insert(0, "module", graph.for_given_genes(labels))
-    by_gene.insert(1, "color", np.array(color_names(labels.max()))[by_gene["module"]])
+    by_gene.insert(1, "color", colors_of(by_gene["module"]))
     return by_gene
 
 

@@ -11,7 +11,7 @@ from genewire.association.catalogue import Measure
 from genewire.compute.engine import Engine, read_block
 from genewire.compute.rows import unit_rows
 from genewire.compute.stored import Triangle
-from genewire.compute.tiles import Real, Tile, inner_products, spans
+from genewire.compute.tiles import Tile, inner_products, spans
 from genewire.model.arrays import Floats, Floats32, Ints
 from genewire.model.labels import members_by_module, number_by_size
 from genewire.modules.linkage import average_linkage
@@ -117,7 +117,7 @@ class JointEigengenes:
     def similarity(self, groups: list[Ints]) -> Floats32:
         return self.agreed(np.array([matrix.similarity(groups) for matrix in self.matrices]))
 
-    def agreed(self, by_matrix: NDArray[Real]) -> NDArray[Real]:
+    def agreed[Real: np.floating](self, by_matrix: NDArray[Real]) -> NDArray[Real]:
         """The quantile over the first axis."""
         agreed = (
             by_matrix[0] if len(by_matrix) == 1 else np.quantile(by_matrix, self.quantile, axis=0)

@@ -86,11 +86,9 @@ def rebuild_reference(
         network = network.among_genes(np.flatnonzero(network.genes.isin(found.analysed)))
         reference = Reference(found, network, coexpression, ModuleOptions().updated(settled))
         _check_same_values(reference, work.engine)
-    message = (
-        f"{counted(reference.labels.max(), 'module')} found in {data.given.source}, which was read "
-        "and prepared again as on record."
-    )
-    work.journal.decide("reference", data.given.source, message, "--reference")
+    modules, name = counted(int(reference.labels.max()), "module"), data.given.source
+    message = f"{modules} found in {name}, which was read and prepared again as on record."
+    work.journal.decide("reference", name, message, "--reference")
     return reference
 
 

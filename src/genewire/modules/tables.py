@@ -1,7 +1,5 @@
 """The labelled tables of a network's modules: those that were found, or those that a user gave."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import replace
@@ -18,7 +16,7 @@ from genewire.compute.tiles import Tile
 from genewire.compute.workspace import Cost, Workspace, digest
 from genewire.model.arrays import Floats, Ints
 from genewire.model.expression import Prepared
-from genewire.model.labels import color_names, members_by_label, members_by_module
+from genewire.model.labels import colors_of, members_by_label, members_by_module
 from genewire.model.messages import GenewireError, Journal, a_few, counted
 from genewire.model.results.analysis import Concepts, Modules
 from genewire.model.results.base import Result
@@ -46,7 +44,7 @@ def module_tables(
     labels = found.labels
     concepts = concept_tables(labels, graph, options, work)
     by_gene = concepts.gene_concepts[["module", "connectivity", "conformity"]].copy()
-    by_gene.insert(1, "color", np.array(color_names(labels.max()))[by_gene["module"]])
+    by_gene.insert(1, "color", colors_of(by_gene["module"]))
     if found.leaves is not None:
         by_gene["leaf"] = pd.Series(found.leaves, graph.genes, "Int64")
     if found.unmerged is not None:

@@ -1,7 +1,5 @@
 """The columns of the sample metadata: finding them, coding them, and regressing them out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """Finding the genes and samples that another file, a gene set or another matrix names."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence

@@ -1,7 +1,5 @@
 """From an expression matrix as the user has it to the `Prepared` values that are analysed."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import partial

@@ -3,8 +3,6 @@
 No cell is in two pools, which would make up correlation.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -101,7 +99,7 @@ def _pooled_traits(traits: pd.DataFrame, pool_of_cell: Ints) -> pd.DataFrame:
         return shared if is_categorical(column) else shared.fillna(groups.mean())
 
     columns = {name: pooled(column) for name, column in traits.items()}
-    return pd.DataFrame(columns, pd.RangeIndex(pool_of_cell.max() + 1)).dropna(axis=1, how="all")
+    return pd.DataFrame(columns, range(pool_of_cell.max() + 1)).dropna(axis=1, how="all")
 
 
 def embed(table: Labelled, scale: str) -> Floats:

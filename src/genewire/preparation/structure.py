@@ -1,7 +1,5 @@
 """How the samples lie among each other: principal components and outliers."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What a cell of a table can say: a number, a missing value or text."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise, product
 

@@ -1,13 +1,11 @@
 """From a file, folder, DataFrame, array or AnnData to a labelled `Expression`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,7 +27,7 @@ from genewire.reading.table import Table, table_of_frame
 if TYPE_CHECKING:
     from anndata import AnnData
 
-Source: TypeAlias = "str | PathLike[str] | pd.DataFrame | NDArray[Any] | AnnData | AnyExpression"
+type Source = str | PathLike[str] | pd.DataFrame | NDArray[Any] | AnnData | AnyExpression
 
 
 _OF_ANY_SOURCE = {"gene_map", "gene_ids", "duplicates"}

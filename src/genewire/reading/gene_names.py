@@ -1,7 +1,5 @@
 """Which rows are genes, what they are called, and what becomes of those that share a name."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from pathlib import Path

@@ -1,12 +1,10 @@
 """From an edge list or a matrix, as a file, in memory or in a result, to a `NetworkTable`."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -43,9 +41,9 @@ _SIGN, _DIRECTED = ColumnNames("sign"), ColumnNames("directed")
 _STRING_SCORE, _STRING_SCALE = ColumnNames("combinedscore"), 1000
 _BIOGRID_IDS = ("officialsymbol", "systematicname", "entrezgene")
 
-NetworkSource: TypeAlias = "str | PathLike[str] | pd.DataFrame | NDArray[Any] | sparray | spmatrix"
+type NetworkSource = str | PathLike[str] | pd.DataFrame | NDArray[Any] | sparray | spmatrix
 
-GivenEdges: TypeAlias = "NetworkSource | Result"
+type GivenEdges = NetworkSource | Result
 
 _ROWS_TO_JUDGE_BY = 200
 _NETWORK_TABLES = ("edges", "true_edges", "matrix")
@@ -75,7 +73,7 @@ class Cells(NamedTuple):
         cells = self.body.iloc[:, columns]
         try:
             return cells.to_numpy(float)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             flat = numbers_in(pd.Series(cells.to_numpy().ravel()))
         values, is_text = flat[0].reshape(cells.shape), flat[1].reshape(cells.shape)
         if is_text.any():

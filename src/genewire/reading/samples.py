@@ -74,7 +74,7 @@ def typed(cells: pd.DataFrame, journal: Journal) -> pd.DataFrame:
     return pd.DataFrame(columns, index=cells.index)
 
 
-def _without_codes(column: "pd.Series[Any]") -> "pd.Series[Any]":
+def _without_codes(column: pd.Series[Any]) -> pd.Series[Any]:
     """−999 stands for a missing value where no other number is negative."""
     if column.dtype.kind != "f":
         return column
@@ -82,7 +82,7 @@ def _without_codes(column: "pd.Series[Any]") -> "pd.Series[Any]":
     return column if (plain < 0).any() else plain
 
 
-def _typed(text: "pd.Series[str]", journal: Journal) -> "pd.Series[Any]":
+def _typed(text: pd.Series[str], journal: Journal) -> pd.Series[Any]:
     numbers, is_text = numbers_in(text)
     if not (is_text.any() or re.search(",|none", "".join(text), re.IGNORECASE)):
         return pd.Series(np.where(np.isinf(numbers), np.nan, numbers), text.index)
@@ -122,7 +122,7 @@ def _quantities(cells: list[str]) -> dict[str, float]:
     return {match[0]: numbers[match[1]] for match in found if match[1] in numbers}
 
 
-def one_spelling(text: "pd.Series[str]") -> "pd.Series[str]":
+def one_spelling(text: pd.Series[str]) -> pd.Series[str]:
     """``Male``, ``male`` and ``M`` get their commonest spelling, but ``Aa`` is not ``aa``."""
     text, commonest = _plain(text), dict[str, str]()
     times = text.value_counts().sort_index().sort_values(ascending=False, kind="stable")
@@ -131,5 +131,5 @@ def one_spelling(text: "pd.Series[str]") -> "pd.Series[str]":
     return text.map({cell: commonest.setdefault(key, cell) for cell, key in keys.items()})
 
 
-def _plain(text: "pd.Series[str]") -> "pd.Series[str]":
+def _plain(text: pd.Series[str]) -> pd.Series[str]:
     return text.map({cell: " ".join(normalize("NFKC", cell).split()) for cell in text.unique()})

@@ -1,7 +1,5 @@
 """A table as it was given: its cells, the column that labels its rows, and its numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -10,7 +10,7 @@ class ColumnNames:
     def __init__(self, pattern: str) -> None:
         self._pattern = re.compile(pattern, re.VERBOSE)
 
-    def __or__(self, other: "ColumnNames") -> "ColumnNames":
+    def __or__(self, other: ColumnNames) -> ColumnNames:
         return ColumnNames(f"{self._pattern.pattern}|{other._pattern.pattern}")
 
     def __contains__(self, name: str) -> bool:

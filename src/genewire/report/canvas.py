@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, Literal, ParamSpec, Protocol, TypeVar, cast
+from typing import Any, Concatenate, Literal, Protocol, cast
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -20,16 +20,12 @@ from genewire.model.messages import GenewireError
 from genewire.model.results.base import Result
 from genewire.report.marks import FAINT, INK, MUTED
 
-Keywords = ParamSpec("Keywords")
-Kind = TypeVar("Kind", bound=Result)
-Kind_contra = TypeVar("Kind_contra", bound=Result, contravariant=True)
-
-Inches = tuple[float, float]
+type Inches = tuple[float, float]
 SMALL: Inches = (3.7, 3.0)
 SQUARE: Inches = (4.8, 4.4)
 WIDE: Inches = (9.0, 3.4)
 
-Spacing = Literal["usual", "fitted", "none"]
+type Spacing = Literal["usual", "fitted", "none"]
 _USUAL_MARGINS = (0.68, 0.5, 0.15, 0.2)
 """Inches to the left, below, to the right and above: room for numbers and an axis title."""
 
@@ -52,12 +48,12 @@ class Picture(Figure):
         return buffer.getvalue()
 
 
-class Plot(Protocol[Kind_contra, Keywords]):
+class Plot[Kind: Result, **Keywords](Protocol):
     """A function of ``gw.plot``. The docstring of the call ends that of each."""
 
     def __call__(
         self,
-        result: Kind_contra,
+        result: Kind,
         ax: Axes | None = None,
         *args: Keywords.args,
         **kwargs: Keywords.kwargs,
@@ -77,7 +73,7 @@ class Plot(Protocol[Kind_contra, Keywords]):
         """
 
 
-def figure(
+def figure[Kind: Result, **Keywords](
     *needs: str, size: Inches | Callable[[Any], Inches] = SMALL, margins: Spacing = "usual"
 ) -> Callable[[Callable[Concatenate[Kind, Axes, Keywords], None]], Plot[Kind, Keywords]]:
     """Declare a function that draws a result, which must have the tables in `needs`, on axes.

@@ -16,7 +16,7 @@ from genewire.report.names import module_styles, set_name, symbols
 
 _MOST_HUBS, _MOST_TESTS = 10, 4
 
-Row = dict[Any, Any]
+type Row = dict[Any, Any]
 
 
 class Finding(NamedTuple):

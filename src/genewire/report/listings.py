@@ -21,7 +21,7 @@ _WORDS: dict[str, dict[int, str]] = {
     "directed": {True: "yes", False: "no"},
 }
 
-Column = dict[str, Any]
+type Column = dict[str, Any]
 
 
 def gene_listing(result: Result) -> list[Column]:

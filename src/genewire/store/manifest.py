@@ -25,7 +25,7 @@ from genewire.model.version import __version__
 FORMAT_VERSION = 1
 MANIFEST_NAME = "run.json"
 
-Manifest = dict[str, Any]
+type Manifest = dict[str, Any]
 
 _NOT_FINITE = "$float"
 """JSON has no NaN or infinity; they are written as ``{"$float": "nan"}``."""
@@ -70,7 +70,7 @@ def read_manifest(path: Path) -> Manifest | None:
         if version <= FORMAT_VERSION:
             is_local = all(Path(name).name == name for name, _ in written_files(manifest))
             return manifest if is_local else None
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    except OSError, ValueError, LookupError, TypeError, AttributeError:
         return None
     raise GenewireError(
         f"{path} is in format {version}, from genewire {writer}; genewire {__version__} knows "

@@ -9,7 +9,7 @@ from importlib import import_module
 from os import PathLike
 from os.path import samestat
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, get_origin, get_type_hints
+from typing import Any, get_origin, get_type_hints
 
 import pandas as pd
 
@@ -31,9 +31,7 @@ from genewire.store.manifest import (
 )
 from genewire.store.tables import Schema, read_matrix, read_table, write_matrix, write_table
 
-Value = TypeVar("Value")
-
-Saved: TypeAlias = Result | str | PathLike[str]
+type Saved = Result | str | PathLike[str]
 """A result, or the path where one was saved."""
 
 _TABLE_SUFFIXES = {".tsv", ".txt", ".tab"}
@@ -41,7 +39,7 @@ _MISLEADING_SUFFIXES = {".csv", ".xls", ".xlsx", ".parquet", ".h5ad", ".json", "
 _COMPRESSED_SUFFIXES = {".gz", ".bz2", ".xz", ".zip", ".zst", ".tar"}
 _FILE_SUFFIXES = _TABLE_SUFFIXES | _MISLEADING_SUFFIXES | _COMPRESSED_SUFFIXES
 
-Views = Mapping[str, Callable[[Any, Path], None]]
+type Views = Mapping[str, Callable[[Any, Path], None]]
 """Files other than tables: by name, the function that writes a result to that file."""
 
 
@@ -81,7 +79,7 @@ def load(path: str | PathLike[str]) -> Result:
         return result.with_record(_record(manifest))
     except GenewireError:
         raise
-    except (LookupError, TypeError, ValueError, AttributeError):
+    except LookupError, TypeError, ValueError, AttributeError:
         raise GenewireError(
             f"{file} is damaged, or is not genewire's. Restore it, or repeat the run."
         ) from None
@@ -152,7 +150,7 @@ def _kind(name: str, file: Path) -> type[Result]:
     raise GenewireError(f"{file} holds a {name}, which this version lacks. Upgrade genewire.")
 
 
-def _built(kind: type[Value], stored: Mapping[str, Any]) -> Value:
+def _built[Value](kind: type[Value], stored: Mapping[str, Any]) -> Value:
     """A dataclass from stored values. Unknown ones are ignored; absent ones take the default."""
     values = {}
     for name, annotation in get_type_hints(kind).items():

@@ -15,7 +15,7 @@ from genewire.compute.jit import kernel
 from genewire.compute.tiles import spans
 from genewire.model.arrays import Floats32, Ints
 
-Schema = dict[str, Any]
+type Schema = dict[str, Any]
 
 _MISSING = "NA"
 _CELLS_PER_BATCH, _FEWEST_ROWS = 2**20, 256
@@ -123,7 +123,6 @@ def _as_text(column: pd.Series, schema: Schema) -> Any:
 
 
 def _restored(cells: Any, schema: Schema) -> pd.Series:
-    dtype = schema["dtype"]
     if cells.type == pa.string() and "gaps" not in schema:
         cells = cells.fill_null(_MISSING)
     column: pd.Series = cells.to_pandas().rename(schema["name"])
@@ -134,9 +133,7 @@ def _restored(cells: Any, schema: Schema) -> pd.Series:
     if "not_text" in schema:
         known = {str(value): value for value in schema["not_text"]}
         column = pd.Series([known.get(t, t) for t in column], dtype=object, name=column.name)
-    if "gaps" in schema and dtype in ("object", "str"):  # before pandas 3, str would spell NaN out
-        return column.astype(dtype).where(column.notna())
-    return column.astype(dtype)
+    return column.astype(schema["dtype"])
 
 
 def write_matrix(matrix: pd.DataFrame, path: Path, engine: Engine) -> Schema:

@@ -1,7 +1,5 @@
 """A network that the user supplies, as an adjacency in [0, 1] that stays sparse."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """A weighted network of named genes, and the co-expression network of prepared values."""
 
-from __future__ import annotations
-
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

@@ -20,13 +20,13 @@ from numpy.typing import NDArray
 from genewire.compute.engine import Engine
 from genewire.compute.gathering import whole_rows
 from genewire.compute.stored import Spilled, Stored, Triangle
-from genewire.compute.tiles import Real, Tile, TiledMatrix, inner_products, spans
+from genewire.compute.tiles import Tile, TiledMatrix, inner_products, spans
 from genewire.compute.workspace import UNSAVED, Parts
 from genewire.model.arrays import Floats32
 from genewire.topology.adjacency import Adjacency, connectivity
 from genewire.topology.options import AdjacencyOptions, TomOptions
 
-Combine = Callable[[Tile, Floats32, Floats32], Floats32]
+type Combine = Callable[[Tile, Floats32, Floats32], Floats32]
 """Makes something of a tile, its block of A² and its block of A. It can be pickled."""
 
 _TILES_PER_PANEL = 8
@@ -176,7 +176,7 @@ def _of_tile(
     return overlap_of(paths, direct, k[tile.rows, None], k[tile.cols], denominator)
 
 
-def overlap_of(
+def overlap_of[Real: np.floating](
     paths: NDArray[Real],
     direct: NDArray[Real],
     k_first: NDArray[Real],

@@ -1,7 +1,5 @@
 """Scoring a network: against the true one, by its genes' common sets, and as a power law."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import compress
@@ -29,7 +27,7 @@ _OUTCOMES = ["true_positive", "false_positive", "unscored", "false_negative"]
 _UNKNOWN_PROCESS = "GO:0008150"
 """The ontology's root, under which genes are listed whose process is not known."""
 
-Rows = dict[str, tuple[float, float]]
+type Rows = dict[str, tuple[float, float]]
 """By metric, its value and its mean by chance."""
 
 

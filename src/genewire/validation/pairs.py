@@ -34,26 +34,26 @@ class PairSet:
     def __len__(self) -> int:
         return len(self.keys)
 
-    def __getitem__(self, which: Mask | Ints) -> "PairSet":
+    def __getitem__(self, which: Mask | Ints) -> PairSet:
         return PairSet(self.size, self.keys[which], self.weights[which])
 
     def ends(self) -> tuple[Ints, Ints]:
         return np.divmod(self.keys, self.size)
 
-    def holds(self, other: "PairSet") -> Mask:
+    def holds(self, other: PairSet) -> Mask:
         found = np.append(self.keys, -1)[np.searchsorted(self.keys, other.keys)]
         return np.asarray(found == other.keys)
 
-    def reversed(self) -> "PairSet":
+    def reversed(self) -> PairSet:
         first, second = self.ends()
         return PairSet.of(self.size, second, first, self.weights)
 
-    def unordered(self) -> "PairSet":
+    def unordered(self) -> PairSet:
         """Each pair once, the lower position first."""
         ends = self.ends()
         return PairSet.of(self.size, np.minimum(*ends), np.maximum(*ends), self.weights)
 
-    def completed_by(self, other: "PairSet") -> "PairSet":
+    def completed_by(self, other: PairSet) -> PairSet:
         """With those of `other` that are not here yet."""
         new = other[~self.holds(other)]
         first, second = np.divmod(np.append(self.keys, new.keys), self.size)
@@ -67,7 +67,7 @@ class PairSet:
         same_pairs = np.array_equal(self.keys, other.keys)
         return same_pairs and np.allclose(self.weights, other.weights, rtol=1e-6, atol=0)
 
-    def among(self, genes: Mask) -> "PairSet":
+    def among(self, genes: Mask) -> PairSet:
         first, second = self.ends()
         return self[genes[first] & genes[second]]
 
@@ -94,10 +94,10 @@ class Block:
         forward = self.sources[first] & self.targets[second]
         return forward if self.directed else forward | (self.sources[second] & self.targets[first])
 
-    def unordered(self) -> "Block":
+    def unordered(self) -> Block:
         return Block(self.sources, self.targets, directed=False)
 
-    def among(self, genes: Mask) -> "Block":
+    def among(self, genes: Mask) -> Block:
         return Block(self.sources & genes, self.targets & genes, self.directed)
 
 
@@ -132,11 +132,11 @@ def share_with_common_set(edges: PairSet, sets: Sequence[Ints], genes: Mask) -> 
 class Genes:
     """The genes of several lists, sorted, and the position of each spelling among them."""
 
-    names: "pd.Index[str]"
-    spellings: "pd.Series[int]"
+    names: pd.Index[str]
+    spellings: pd.Series[int]
 
     @classmethod
-    def of(cls, *lists: Collection[str]) -> "Genes":
+    def of(cls, *lists: Collection[str]) -> Genes:
         """A name that differs from one in an earlier list only by case is the same gene."""
         called: dict[str, str] = {}
         for names in map(set, lists):

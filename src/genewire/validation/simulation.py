@@ -87,10 +87,10 @@ def planted_modules(
     )
 
 
-def shuffled_names(is_regulator: Mask, random: np.random.Generator) -> "pd.Index[str]":
+def shuffled_names(is_regulator: Mask, random: np.random.Generator) -> pd.Index[str]:
     """Numbered at random, so that no tie rule can read the truth from the names."""
-    numbers = np.char.zfill((random.permutation(len(is_regulator)) + 1).astype(str), 4)
-    return pd.Index(np.char.add(np.where(is_regulator, "TF", "G"), numbers), name="gene")
+    numbered = zip(is_regulator, random.permutation(len(is_regulator)) + 1, strict=True)
+    return pd.Index([f"{'TF' if leads else 'G'}{n:04}" for leads, n in numbered], name="gene")
 
 
 def falling_sizes(genes: int, modules: int) -> list[int]:

@@ -4,8 +4,6 @@ Both rest on K[k, l] = min(x[k], x[l]) − min(x[k], 0) − min(x[l], 0). A valu
 with others follows from the number and the sum of those above it.
 """
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 
@@ -16,7 +14,7 @@ from genewire.compute.jit import kernel, summing_kernel
 from genewire.compute.rows import CONSTANT_SHARE, MIN_SHARED_SAMPLES
 from genewire.model.arrays import Floats, Floats32, Mask, nonzero
 
-Order = NDArray[np.uint32]
+type Order = NDArray[np.uint32]
 
 _FLOAT32_ERROR = 2e-6
 """The error of a product p from `knots`, over p + 1/√m: what heavy tails and ties reach."""

@@ -13,7 +13,6 @@ from typing import (
     Literal,
     NamedTuple,
     Self,
-    TypeVar,
     dataclass_transform,
     get_args,
     get_type_hints,
@@ -22,8 +21,6 @@ from typing import (
 import pandas as pd
 
 from genewire.model.messages import Record, in_keywords
-
-Part = TypeVar("Part", bound="Tables")
 
 NOT_STORED = {"stored": False}
 """The metadata of a field that is neither saved nor loaded."""
@@ -34,7 +31,7 @@ class Layout(NamedTuple):
 
     tables: list[str]
     values: list[str]
-    parts: "dict[str, type[Tables]]"
+    parts: dict[str, type[Tables]]
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True, eq_default=False)
@@ -74,7 +71,7 @@ class Tables:
         named = {name: getattr(self, name) for name in self.table_names()}
         return {name: table for name, table in named.items() if table is not None}
 
-    def part(self, kind: type[Part]) -> Part | None:
+    def part[Part: Tables](self, kind: type[Part]) -> Part | None:
         """Itself or the part of it that is of this class, if there is one."""
         if isinstance(self, kind):
             return self

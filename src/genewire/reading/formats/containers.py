@@ -1,7 +1,5 @@
 """Formats that keep their columns' types: AnnData, 10x Genomics' matrices, and Parquet."""
 
-from __future__ import annotations
-
 import re
 import warnings
 from collections.abc import Iterator
@@ -84,7 +82,8 @@ def read_anndata(
 
 
 def _choose_layer(data: AnnData, source: str, given: str | None, journal: Journal) -> str:
-    layers = ["X"] * (data.X is not None) + list(data.layers) + ["raw"] * (data.raw is not None)
+    layers = ["X"] * (data.X is not None) + [name for name in data.layers if name is not None]
+    layers += ["raw"] * (data.raw is not None)
     if not layers:
         raise GenewireError(f"{source} holds no expression values: it has no X and no layers.")
     layer = given or ("X" if len(layers) > 1 else layers[0])
@@ -132,7 +131,7 @@ def read_matrix_market(path: Path, options: ReadOptions, journal: Journal) -> An
     features = _read_labels(path, ("features", "genes"), genes)
     barcodes = _read_labels(path, ("barcodes",), cells)
     with reporting_faults(path, ValueError), xopen(path, "rb", threads=0) as file:
-        counts = mmread(file)
+        counts = mmread(file, spmatrix=False)
     return _of_cells(counts, features, barcodes[0].tolist(), str(path), options, journal)
 
 
