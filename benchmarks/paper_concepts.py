@@ -30,7 +30,7 @@ class Figures(NamedTuple):
     size_correlations: tuple[float, ...]
 
     @classmethod
-    def of(cls, result: gw.Concepts) -> "Figures":
+    def of(cls, result: gw.Concepts) -> Figures:
         table = result.concepts
         sizes = table["size"].drop(0)
         return cls(

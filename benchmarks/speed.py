@@ -6,6 +6,7 @@ from pathlib import Path
 
 SCRIPTS = (
     "modules.py",
+    "steps.py",
     "distance_correlation.py",
     "bicor.py",
     "edge_methods.py",

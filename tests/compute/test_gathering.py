@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genewire.compute.gathering import leading_rows, pair_quantile
+from genewire.compute.gathering import leading_rows, pair_quantile, rearranged
 from support import as_triangle, tied_matrices
 
 
@@ -18,5 +18,6 @@ def test_the_quantile_of_the_pairs_is_numpy_s(engine, matrix, share):
 @given(tied_matrices(), st.randoms())
 def test_a_matrix_is_gathered_in_any_order(engine, matrix, random):
     order = np.array(random.sample(range(len(matrix)), len(matrix)))
-    found = leading_rows(as_triangle(matrix), len(matrix), engine, "", order)
+    np.testing.assert_array_equal(leading_rows(as_triangle(matrix), 1, engine, ""), matrix[:1])
+    found = rearranged(as_triangle(matrix), order, engine, "")
     np.testing.assert_array_equal(found, matrix[np.ix_(order, order)])

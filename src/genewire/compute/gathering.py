@@ -21,25 +21,24 @@ _DIGIT_BITS = 16
 _DIGITS = 2**_DIGIT_BITS
 
 
-def leading_rows(
-    matrix: TiledMatrix, height: int, engine: Engine, label: str, order: Ints | None = None
-) -> Floats32:
-    """The first rows: exactly symmetric where square, with a zero diagonal.
-
-    Of a whole matrix, `order` lists the rows and columns in the order in which they are wanted.
-    """
+def leading_rows(matrix: TiledMatrix, height: int, engine: Engine, label: str) -> Floats32:
+    """The first rows: exactly symmetric where square, with a zero diagonal."""
     dense = np.empty((height, matrix.size), np.float32)
-    places = None if order is None else np.argsort(order)
     tiles = [tile for tile in engine.tiles(matrix.size) if tile.rows.start < height]
     blocks = engine.map(read_block, matrix, tiles, local=isinstance(matrix, Stored))
     for tile, block in engine.track(blocks, len(tiles), label):
         if tile.rows == tile.cols:
             block = np.triu(block, 1) + np.triu(block, 1).T
         for (rows, cols), values in ((tile, block), (tile[::-1], block.T)):
-            if places is None:
-                dense[rows, cols] = values[: max(0, height - rows.start)]
-            else:
-                dense[np.ix_(places[rows], places[cols])] = values
+            dense[rows, cols] = values[: max(0, height - rows.start)]
+    return dense
+
+
+def rearranged(matrix: Stored, order: Ints, engine: Engine, label: str) -> Floats32:
+    """The whole matrix, with its rows and columns in this order."""
+    dense = np.empty((matrix.size, matrix.size), np.float32)
+    for position, place in engine.track(enumerate(np.argsort(order)), matrix.size, label):
+        dense[place] = matrix.row(position)[order]
     return dense
 
 

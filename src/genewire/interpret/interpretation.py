@@ -193,7 +193,7 @@ def hub_table(modules: pd.DataFrame, count: int) -> pd.DataFrame:
     hubs = hubs.rename_axis("gene").reset_index()
     hubs["rank"] = hubs.groupby("module").cumcount() + 1
     hubs = hubs[["module", "rank", "gene", by]]
-    return hubs.join(modules.filter(["symbol"]), on="gene")
+    return hubs.join(modules.filter(["symbol"]).astype(str), on="gene")
 
 
 def _sample_table(data: Prepared, scores: pd.DataFrame) -> pd.DataFrame:

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from genewire.compute.engine import Engine
-from genewire.compute.gathering import Dense, leading_rows, require_whole
-from genewire.compute.tiles import TiledMatrix
+from genewire.compute.gathering import Dense, leading_rows, rearranged, require_whole
+from genewire.compute.stored import Stored
 from genewire.compute.workspace import Workspace
-from genewire.model.arrays import Ints
+from genewire.model.arrays import Floats32, Ints
 from genewire.model.expression import Prepared
 from genewire.model.messages import GenewireError, counted
 from genewire.model.results.analysis import PowerScan
@@ -31,14 +31,15 @@ def adjacency_frame(network: Coexpression, engine: Engine) -> pd.DataFrame:
     network.pairs.release()
     order = network.data.input_order(network.genes)
     engine = engine.with_tiles_up_to(network.largest_tile)
-    return _labelled(network.adjacency(order), network.genes[order], engine, "Adjacency")
+    values = leading_rows(network.adjacency(order), len(order), engine, "Adjacency")
+    return _labelled(values, network.genes[order])
 
 
 def tom_frame(network: Coexpression, options: TomOptions, engine: Engine) -> pd.DataFrame:
     order = network.data.input_order(network.genes)
     require_for_square(len(order), engine, f"The TOM of {counted(len(order), 'gene')}")
     tom = network.tom(options, engine.with_tiles_up_to(network.largest_tile)).matrix
-    return _labelled(tom, network.genes, engine, "Collecting the TOM", order)
+    return _collected(tom, network.genes, order, engine)
 
 
 def tom_of_adjacency(adjacency: pd.DataFrame, options: TomOptions, engine: Engine) -> pd.DataFrame:
@@ -50,15 +51,15 @@ def tom_of_adjacency(adjacency: pd.DataFrame, options: TomOptions, engine: Engin
             "the expression matrix itself."
         )
     tom = tom_of(Dense(links), AdjacencyOptions(power=1), options, engine)
-    return _labelled(tom, adjacency.index, engine, "Collecting the TOM")
+    return _collected(tom, adjacency.index, np.arange(tom.size), engine)
 
 
-def _labelled(
-    matrix: TiledMatrix, genes: pd.Index, engine: Engine, label: str, order: Ints | None = None
-) -> pd.DataFrame:
-    """With ones on the diagonal, as in WGCNA. `order` rearranges the genes without a copy."""
-    require_whole(matrix.size, engine)
-    values = leading_rows(matrix, matrix.size, engine, label, order)
+def _collected(tom: Stored, genes: pd.Index, order: Ints, engine: Engine) -> pd.DataFrame:
+    require_whole(tom.size, engine)
+    return _labelled(rearranged(tom, order, engine, "Collecting the TOM"), genes[order])
+
+
+def _labelled(values: Floats32, genes: pd.Index) -> pd.DataFrame:
+    """With ones on the diagonal, as in WGCNA."""
     np.fill_diagonal(values, 1)
-    genes = genes if order is None else genes[order]
     return pd.DataFrame(values, genes.rename("gene"), genes.rename(None), copy=False)
