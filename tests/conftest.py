@@ -1,6 +1,11 @@
 import os
 from pathlib import Path
 
+# Numba's cache has no lock, so each worker keeps its own kernels.
+os.environ["NUMBA_CACHE_DIR"] = str(
+    Path(__file__).parents[1] / ".numba_cache" / os.environ.get("PYTEST_XDIST_WORKER", "gw0")
+)
+
 import pytest
 from hypothesis import HealthCheck, settings
 

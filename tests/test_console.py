@@ -38,7 +38,7 @@ def test_a_later_step_does_not_repeat_an_earlier_one(table, caplog):
     assert caplog.messages == []
 
 
-@pytest.mark.parametrize("silence", [{"quiet": True}, {"observer": gw.Observer()}], ids=str)
+@pytest.mark.parametrize("silence", [{"quiet": True}, {"observer": gw.Observer()}])
 def test_all_of_it_can_be_turned_off(table, caplog, monkeypatch, silence):
     monkeypatch.setattr(sys, "stderr", Terminal())
     with caplog.at_level(logging.INFO, "genewire"), warnings.catch_warnings(action="error"):

@@ -33,7 +33,6 @@ DECLARED = [(kind, each) for kind in OPTIONS.values() for each in kind().by_name
         ({"samples": ["a"]}, "`samples` must be a path or text or a DataFrame"),
         ({"observer": print}, "`observer` must be an Observer"),
     ],
-    ids=str,
 )
 def test_a_value_of_the_wrong_type_is_refused(table, options, message):
     with pytest.raises(gw.GenewireError, match=message):
@@ -104,7 +103,6 @@ def test_any_value_is_taken_or_refused_without_a_flag(declared, value):
         ("export", {"output": "a.gmt", "top": 5}, "`top` has no effect"),
         ("save_figure", {"output": "a.html", "dpi": 100}, "`dpi` needs `figure`"),
     ],
-    ids=str,
 )
 def test_an_option_without_effect_is_refused(table, function, options, message):
     with pytest.raises(gw.GenewireError, match=message):
