@@ -22,6 +22,8 @@ SELF_CONTAINED = ("tutorial.md", "evaluation.md")
 
 @pytest.mark.parametrize("page", [name for name, text in PAGES.items() if "```python" in text])
 def test_snippets_run(page, tmp_path, monkeypatch, capsys):
+    if "import anndata" in PAGES[page]:
+        pytest.importorskip("anndata")
     monkeypatch.chdir(tmp_path)
     for snippet, command in re.findall(
         r"```python\n(.*?)```|^    genewire (.*?)$", PAGES[page], re.S | re.M

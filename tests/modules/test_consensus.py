@@ -186,4 +186,5 @@ def test_consensus_modules_are_exported(tmp_path):
     gw.export(result, output=tmp_path / "modules.gmt")
     _, _, *genes = (tmp_path / "modules.gmt").read_text().splitlines()[0].split("\t")
     assert genes == result.consensus_modules.query("module == 1").index.tolist()
+    pytest.importorskip("anndata")
     assert gw.to_anndata(result).var["genewire_module"].max() > 1

@@ -1,7 +1,5 @@
 import gzip
 
-import anndata
-import h5py
 import numpy as np
 import pandas as pd
 import pytest
@@ -220,7 +218,7 @@ def write_10x(folder, counts, prefix=""):
     (folder / f"{prefix}barcodes.tsv").write_text("\n".join(counts.columns))
     with gzip.open(folder / f"{prefix}matrix.mtx.gz", "wb") as file:
         io.mmwrite(file, matrix)
-    with h5py.File(folder / "matrix.h5", "w") as file:
+    with pytest.importorskip("h5py").File(folder / "matrix.h5", "w") as file:
         for name in ("data", "indices", "indptr", "shape"):
             file[f"matrix/{name}"] = getattr(matrix, name)
         file["matrix/barcodes"] = np.array(counts.columns, "S")
@@ -249,6 +247,7 @@ def test_background_barcodes_are_set_aside(tmp_path, counts):
 
 
 def test_h5ad_and_its_layers(tmp_path, counts):
+    anndata = pytest.importorskip("anndata")
     cells = anndata.AnnData(
         counts.T / 2, obs=pd.DataFrame({"day": [1, 2, np.nan] * 2}, counts.columns)
     )
@@ -269,6 +268,8 @@ def test_h5ad_and_its_layers(tmp_path, counts):
 
 @pytest.mark.parametrize("name", ["t.xlsx", "t.parquet", "t.h5ad", "t.h5", "matrix.mtx"])
 def test_a_missing_or_damaged_file_is_reported(tmp_path, name):
+    if ".h5" in name:
+        pytest.importorskip("anndata")
     with pytest.raises(gw.GenewireError, match="no such file"):
         gw.read(tmp_path / name)
     (tmp_path / name).write_bytes(b"PK\x03\x04 and no more")

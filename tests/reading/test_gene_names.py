@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-import anndata
 import numpy as np
 import pandas as pd
 import pytest
@@ -130,7 +129,7 @@ def test_dates_are_reported_and_never_merged(tmp_path):
 def test_duplicates_follow_their_rule_in_any_order_and_storage(genes, rule, seed):
     rng = np.random.default_rng(seed)
     table = pd.DataFrame(rng.integers(0, 3, (len(genes), 4)) * 1.0, genes, list("wxyz"))
-    cells = anndata.AnnData(table.T)
+    cells = pytest.importorskip("anndata").AnnData(table.T)
     cells.X = sparse.csr_matrix(cells.X)
     first, *others = (
         read.to_frame().sort_index()

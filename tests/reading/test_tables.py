@@ -1,7 +1,6 @@
 import csv
 import gzip
 
-import anndata
 import numpy as np
 import pandas as pd
 import pytest
@@ -71,6 +70,7 @@ def test_every_saved_form_reads_the_same(table, save, form):
 
 
 def test_python_objects_read_the_same(table):
+    anndata = pytest.importorskip("anndata")
     for source in (table, table.T, table.reset_index(), anndata.AnnData(table.T), gw.read(table)):
         assert_reads_as(source, table)
     assert_reads_as(table.convert_dtypes(), table)
