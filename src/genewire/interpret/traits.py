@@ -1,7 +1,6 @@
 """Which columns of the sample metadata are traits, and how modules and genes follow them."""
 
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,13 +13,13 @@ import pandas as pd
 from genewire.compute.engine import Engine
 from genewire.compute.rows import CONSTANT_SHARE, MIN_SHARED_SAMPLES, unit_rows
 from genewire.compute.tiles import spans
+from genewire.interpret.formula import model_matrix, split_formula, without_aliases
 from genewire.interpret.options import InterpretOptions
 from genewire.interpret.statistics import Model, Outcome, benjamini_hochberg, f_test
 from genewire.model.arrays import Floats, Ints, Mask
 from genewire.model.expression import Expression
 from genewire.model.messages import GenewireError, Journal, a_few, counted
 from genewire.preparation.columns import (
-    as_levels,
     coded,
     columns_named,
     covariate_design,
@@ -50,10 +49,8 @@ _LEAST_SUBJECTS = 3
 _MANY_LEVELS = 6
 _MOSTLY = 0.8
 
-_RANDOM_INTERCEPT = re.compile(r"\+?\s*\(\s*1\s*\|\s*`?([^()|`]+?)`?\s*\)")
 _MOST_LEVELS_SHOWN = 30
 _SMALLEST_LEVEL = 2
-_EXAMPLE = "such as 'sex + time*tissue + (1|mouse)'"
 
 _COLUMNS = ["module", "trait", "kind", "n", "cor", "f", "df1", "df2", "p"]
 _VALUES_PER_TASK = 2**20
@@ -167,30 +164,18 @@ def trait_terms(column: pd.Series[Any], covariates: Floats) -> Iterator[Term]:
                 yield term(level, "level", codes[[level]])
 
 
-def split_formula(formula: str) -> tuple[str, str | None]:
-    """The fixed terms, without a response, and the column in ``(1|column)``."""
-    subjects = _RANDOM_INTERCEPT.findall(formula)
-    fixed = _RANDOM_INTERCEPT.sub("", formula.rpartition("~")[2]).strip().removeprefix("+")
-    if len(subjects) > 1 or "|" in fixed or not fixed:
-        raise GenewireError(
-            f"--formula {formula!r}: give at least one term, and no random effect but one "
-            f"intercept, {_EXAMPLE}."
-        )
-    return fixed, next(iter(subjects), None)
-
-
 def formula_terms(
     formula: str, traits: pd.DataFrame, covariates: Floats
 ) -> tuple[list[str], list[Term]]:
     """The formula's columns, and a test of each term after those that do not contain it."""
-    columns, present, matrix = _model_matrix(formula, traits)
+    columns, present, matrix = model_matrix(formula, traits)
     values, spec = np.asarray(matrix, float), matrix.model_spec
     spans = {term: span for term, span in spec.term_indices.items() if term.degree}
     terms = []
     for term, own in spans.items():
         wider = [i for t, span in spans.items() if set(term.factors) < set(t.factors) for i in span]
         before = np.hstack([covariates[present], np.delete(values, [*own, *wider], axis=1)])
-        name = _without_aliases(str(term), traits)
+        name = without_aliases(str(term), traits)
         kind = "numeric" if len(own) == 1 else "factor"
         if term.degree > 1:
             kind = "interaction"
@@ -198,56 +183,6 @@ def formula_terms(
             name, kind = f"{name}={level[1]}", "binary"
         terms.append(Term(name, kind, present, Model(before, values[:, own], values[:, wider])))
     return columns, terms
-
-
-def _model_matrix(formula: str, traits: pd.DataFrame) -> tuple[list[str], Mask, Any]:
-    from formulaic import Formula
-    from formulaic.errors import FormulaicError
-
-    aliased, column_of = _with_aliases(formula, traits)
-    columns = list(column_of.values())
-    present = traits[columns].notna().all(axis=1).to_numpy()
-    if not columns:
-        raise GenewireError(f"--formula {formula!r} names no column. Give terms {_EXAMPLE}.")
-    if present.sum() <= len(columns) + 1:
-        raise GenewireError(f"--formula {formula!r}: too few samples have all of its columns.")
-    used = {alias: traits.loc[present, name] for alias, name in column_of.items()}
-    data = pd.DataFrame({a: as_levels(c) if is_categorical(c) else c for a, c in used.items()})
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            matrix = Formula(aliased).get_model_matrix(data, context={}, na_action="raise")
-    except (FormulaicError, SyntaxError, ValueError) as error:
-        cause = _without_aliases(str(error).splitlines()[0].rstrip("."), traits)
-        raise GenewireError(f"--formula {formula!r}: {cause}. Give terms {_EXAMPLE}.") from None
-    if not np.isfinite(np.asarray(matrix, float)).all():
-        raise GenewireError(f"--formula {formula!r} gives infinite values. Check its logarithms.")
-    return columns, present, matrix
-
-
-def _with_aliases(formula: str, traits: pd.DataFrame) -> tuple[str, dict[str, str]]:
-    """A plain name for each column, as ``mol.biol``, ``class`` and ``Aortic lesions`` are not.
-
-    It also keeps what a file calls its columns out of the expressions that formulaic evaluates.
-    """
-    known = sorted((name for name in traits.columns if not name.isdigit()), key=len, reverse=True)
-    names = "|".join([*map(re.escape, known), r"[^\W\d][\w.]*"])
-    column_of: dict[str, str] = {}
-
-    def alias(found: re.Match[str]) -> str:
-        if found[0][0] in "'\"" or found[0] in ("True", "False"):
-            return found[0]
-        name = columns_named([found[0].strip("`")], traits, "--formula")[0]
-        plain = f"_column{traits.columns.get_loc(name)}_"
-        column_of[plain] = name
-        return plain
-
-    # Not the name of a function, or of its keyword.
-    pattern = rf"""'[^']*'|"[^"]*"|`[^`]+`|(?<![\w.])({names})(?![\w.]|\s*(\(|=[^=]))"""
-    return re.sub(pattern, alias, formula), column_of
-
-
-def _without_aliases(text: str, traits: pd.DataFrame) -> str:
-    return re.sub(r"_column(\d+)_", lambda alias: traits.columns[int(alias[1])], text)
 
 
 @dataclass(frozen=True)
