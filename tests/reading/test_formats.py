@@ -226,6 +226,17 @@ def write_10x(folder, counts, prefix=""):
             file[f"matrix/features/{name}"] = np.array(column, "S")
 
 
+def test_10x_may_be_uncompressed(tmp_path, counts):
+    (tmp_path / "genes.tsv").write_text("\n".join(counts.index))
+    (tmp_path / "barcodes.tsv").write_text("\n".join(counts.columns))
+    io.mmwrite(matrix := tmp_path / "matrix.mtx", sparse.coo_array(counts))
+    assert_holds(gw.read(tmp_path), counts)
+    lines = matrix.read_text().splitlines()
+    matrix.write_text("\n".join([*lines[:5], "1 1 x", *lines[6:]]))
+    with pytest.raises(gw.GenewireError, match=r"damaged or incomplete \(Line 6"):
+        gw.read(tmp_path)
+
+
 def test_10x_stays_sparse(tmp_path, counts):
     write_10x(tmp_path / "filtered", counts, "GSM1_")
     write_10x(tmp_path / "raw", counts * 2)

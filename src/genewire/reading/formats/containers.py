@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from xopen import xopen
 
 from genewire.model.arrays import Floats
 from genewire.model.expression import AnyExpression
@@ -125,13 +124,13 @@ def find_matrix(path: Path) -> Path | None:
 def read_matrix_market(path: Path, options: ReadOptions, journal: Journal) -> AnyExpression:
     from scipy.io import mminfo, mmread
 
-    with reporting_faults(path, ValueError), xopen(path, "rb", threads=0) as file:
-        genes, cells, entries, *_ = mminfo(file)
+    with reporting_faults(path, ValueError):  # given an open file, SciPy can abort the process
+        genes, cells, entries, *_ = mminfo(path)
     check_memory(_BYTES_PER_ENTRY * entries, str(path))
     features = _read_labels(path, ("features", "genes"), genes)
     barcodes = _read_labels(path, ("barcodes",), cells)
-    with reporting_faults(path, ValueError), xopen(path, "rb", threads=0) as file:
-        counts = mmread(file, spmatrix=False)
+    with reporting_faults(path, ValueError):
+        counts = mmread(path, spmatrix=False)
     return _of_cells(counts, features, barcodes[0].tolist(), str(path), options, journal)
 
 
