@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from genewire.compute.tiles import spans
-from genewire.exports.network import ExportedNetwork, annotated, signed_weights, write_h5ad
+from genewire.exports.network import ExportedNetwork, annotated, signed_weights
 from genewire.exports.options import ExportOptions
 from genewire.model.messages import GenewireError, Journal
 from genewire.model.results.base import Result
@@ -157,7 +157,7 @@ def files_in(form: str, path: Path, graph: ExportedNetwork, result: Result) -> F
             rows = [(f"module_{number}", color, *part.index) for (number, color), part in members]
             return {path: partial(_write_rows, rows)}
         case "h5ad":
-            return {path: partial(write_h5ad, annotated(None, graph, result, "genewire"))}
+            return {path: annotated(None, graph, result, "genewire").write_h5ad}
         case _:
             return {path: partial(_write_with_header, TABLES[form](graph))}
 

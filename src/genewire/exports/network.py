@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -167,12 +166,6 @@ def annotated(adata: Any, graph: ExportedNetwork, result: Result, key: str) -> A
         "params": parameters,
     }
     return adata
-
-
-def write_h5ad(adata: Any, path: Path) -> None:
-    """The strings of pandas 3 are of a type that anndata writes only on request."""
-    with _extra("anndata").settings.override(allow_write_nullable_strings=True):
-        adata.write_h5ad(path)
 
 
 def _by_gene(graph: ExportedNetwork, genes: pd.Index[str]) -> pd.DataFrame:
