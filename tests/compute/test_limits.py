@@ -62,6 +62,12 @@ def test_a_tiny_budget_moves_everything_to_disk_and_changes_only_rounding(monkey
         gw.find_modules(table, memory="83MB", scratch=tmp_path / "absent")
 
 
+def test_memory_that_the_system_refuses_is_reported(example, monkeypatch):
+    monkeypatch.setattr("genewire.topology.steps.leading_rows", lambda *_: np.empty(2**59))
+    with pytest.raises(gw.GenewireError, match="ran out of memory"):
+        gw.adjacency(example.expression, power=6)
+
+
 def test_linkage_rows_wait_on_disk():
     similarity = as_triangle(np.random.default_rng(0).random((300, 300)))
     with Engine(memory=1) as no_room:

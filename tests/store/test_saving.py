@@ -71,6 +71,26 @@ def test_an_input_is_never_replaced(table, tmp_path):
         gw.associate(path, output=path)
 
 
+def test_no_part_of_another_result_is_replaced(table, tmp_path):
+    gw.run(table, output=tmp_path)
+    before = contents(tmp_path)
+    with pytest.raises(gw.GenewireError, match=r"edges\.tsv is part of another result"):
+        gw.infer(table, output=tmp_path / "edges.tsv")
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("lost", ["kind", "tables"])
+def test_a_damaged_manifest_is_reported(table, tmp_path, lost):
+    gw.find_modules(table, output=tmp_path)
+    manifest = json.loads((tmp_path / "run.json").read_bytes())
+    del manifest["result"][lost]
+    (tmp_path / "run.json").write_text(json.dumps(manifest))
+    with pytest.raises(gw.GenewireError, match=r"run\.json is damaged"):
+        gw.load(tmp_path)
+    with pytest.raises(gw.GenewireError, match=r"run\.json exists, .* changed since"):
+        gw.find_modules(table, output=tmp_path)
+
+
 def test_a_result_that_is_read_is_not_displaced_from_its_folder(tmp_path):
     gw.simulate(output=tmp_path)
     with pytest.raises(gw.GenewireError, match="is an input"):

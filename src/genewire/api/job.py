@@ -123,7 +123,11 @@ def start(
         if (threads := engine.count_remote_threads()) is not None:
             message = f"The cluster has {counted(threads, 'thread')}"
             journal.decide("cluster", threads, message + ("." if threads else ": work will wait."))
-        yield Job(engine, journal, folder, given=given, destination=destination, scan=scan)
+        try:
+            yield Job(engine, journal, folder, given=given, destination=destination, scan=scan)
+        except MemoryError:
+            message = "The system ran out of memory. Give its limit as --memory, or fewer genes."
+            raise GenewireError(message) from None
 
 
 def save(result: Result, path: Path) -> None:

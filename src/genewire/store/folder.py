@@ -21,6 +21,7 @@ from genewire.store.manifest import (
     checksum,
     manifest_beside,
     read_manifest,
+    table_files,
     written_files,
 )
 
@@ -80,6 +81,14 @@ class Folder:
             if self.is_input(name):
                 raise GenewireError(f"{self.path / name} is an input. Choose another output.")
             _require_replaceable(self.path / name, self.manifest)
+            self._protect_other_result(self.path / name)
+
+    def _protect_other_result(self, path: Path) -> None:
+        """It may be replaced whole, but would no longer load if it lost only some tables."""
+        for other in {self.path / MANIFEST_NAME, manifest_beside(path)} - {self.manifest}:
+            tables = table_files(read_manifest(other))
+            if path.name in tables and tables - {*self._names} and _is_on_record(path, other):
+                raise GenewireError(f"{path} is part of another result. Choose another output.")
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:

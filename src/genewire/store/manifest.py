@@ -63,13 +63,14 @@ def write_manifest(
 
 
 def read_manifest(path: Path) -> Manifest | None:
-    """The manifest, or None if this is not one of genewire's. A newer format is refused."""
+    """The manifest, or None if it is damaged or not genewire's. A newer format is refused."""
     try:
         manifest: Manifest = json.loads(path.read_bytes(), object_hook=_decoded)
         writer, version = manifest["genewire_version"], manifest["format_version"]
         if version <= FORMAT_VERSION:
-            is_local = all(Path(name).name == name for name, _ in written_files(manifest))
-            return manifest if is_local else None
+            names = {name for name, _ in written_files(manifest)} | table_files(manifest)
+            has_kind = "result" not in manifest or isinstance(manifest["result"]["kind"], str)
+            return manifest if has_kind and all(Path(n).name == n for n in names) else None
     except OSError, ValueError, LookupError, TypeError, AttributeError:
         return None
     raise GenewireError(
@@ -86,6 +87,13 @@ def manifest_beside(file: Path) -> Path:
 def written_files(manifest: Manifest | None) -> set[tuple[str, str]]:
     """The name and checksum of each file on record."""
     return {entry for run in _runs(manifest) for entry in run["outputs"].items()}
+
+
+def table_files(manifest: Manifest | None) -> set[str]:
+    """The files that its result is loaded from."""
+    if manifest is None or "result" not in manifest:
+        return set()
+    return {schema["file"] for schema in manifest["result"]["tables"].values()}
 
 
 def _runs(manifest: Manifest | None) -> list[Manifest]:

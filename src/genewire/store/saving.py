@@ -26,6 +26,7 @@ from genewire.store.manifest import (
     describe,
     manifest_beside,
     read_manifest,
+    table_files,
     write_manifest,
     written_files,
 )
@@ -227,8 +228,7 @@ class Destination:
         """Earlier files that would pass for this run's: its kind's tables, and views of them."""
         outdated = set(self._files.values())
         if earlier and "result" in earlier and outdated & earlier["outputs"].keys():
-            tables = {schema["file"] for schema in earlier["result"]["tables"].values()}
-            outdated |= earlier["outputs"].keys() - tables
+            outdated |= earlier["outputs"].keys() - table_files(earlier)
         if "modules.tsv" in outdated:
             outdated.add("regulators.tsv")  # it names modules
         return {name for name in outdated if not self._folder.is_input(name)}
