@@ -6,7 +6,6 @@ import pytest
 
 import genewire as gw
 from genewire.exports.files import FORMATS
-from genewire.exports.network import write_h5ad
 from genewire.exports.options import FORMAT_NAMES
 from support import with_tables
 
@@ -136,7 +135,7 @@ def test_scipy_and_networkx_agree(study):
 def test_anndata_is_matched_by_identifier_and_survives_saving(study, expression, tmp_path):
     shuffled = expression.iloc[::-1, :4:-1].rename(index={"G0001": "new"}).T
     study = with_tables(study, modules=study.modules.assign(symbol=study.modules.index.str.lower()))
-    write_h5ad(gw.to_anndata(study, anndata.AnnData(shuffled)), tmp_path / "a.h5ad")
+    gw.to_anndata(study, anndata.AnnData(shuffled)).write_h5ad(tmp_path / "a.h5ad")
     adata = anndata.read_h5ad(tmp_path / "a.h5ad")
     labels = study.modules["module"].reindex(shuffled.columns, fill_value=0)
     assert adata.var["genewire_module"].tolist() == labels.tolist()
