@@ -232,6 +232,8 @@ def test_10x_may_be_uncompressed(tmp_path, counts):
     io.mmwrite(matrix := tmp_path / "matrix.mtx", sparse.coo_array(counts))
     assert_holds(gw.read(tmp_path), counts)
     lines = matrix.read_text().splitlines()
+    matrix.write_bytes(gzip.compress(matrix.read_bytes()))  # whatever its name says
+    assert_holds(gw.read(tmp_path), counts)
     matrix.write_text("\n".join([*lines[:5], "1 1 x", *lines[6:]]))
     with pytest.raises(gw.GenewireError, match=r"damaged or incomplete \(Line 6"):
         gw.read(tmp_path)
@@ -264,8 +266,7 @@ def test_h5ad_and_its_layers(tmp_path, counts):
     )
     cells.raw = anndata.AnnData(counts.T * 3.0)
     cells.layers["counts"] = sparse.csr_matrix(counts.T)
-    with anndata.settings.override(allow_write_nullable_strings=True):
-        cells.write_h5ad(tmp_path / "t.h5ad")
+    cells.write_h5ad(tmp_path / "t.h5ad")
     for source in (cells, tmp_path / "t.h5ad", anndata.read_h5ad(tmp_path / "t.h5ad", backed="r")):
         assert_holds(gw.read(source), counts / 2)
         assert_holds(gw.read(source, layer="raw"), counts * 3)

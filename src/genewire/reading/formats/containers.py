@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from xopen import xopen
 
 from genewire.model.arrays import Floats
 from genewire.model.expression import AnyExpression
@@ -124,14 +126,18 @@ def find_matrix(path: Path) -> Path | None:
 def read_matrix_market(path: Path, options: ReadOptions, journal: Journal) -> AnyExpression:
     from scipy.io import mminfo, mmread
 
-    with reporting_faults(path, ValueError):  # given an open file, SciPy can abort the process
-        genes, cells, entries, *_ = mminfo(path)
+    genes, cells, entries, *_ = _streamed(mminfo, path)
     check_memory(_BYTES_PER_ENTRY * entries, str(path))
     features = _read_labels(path, ("features", "genes"), genes)
     barcodes = _read_labels(path, ("barcodes",), cells)
-    with reporting_faults(path, ValueError):
-        counts = mmread(path, spmatrix=False)
+    counts = _streamed(mmread, path, spmatrix=False)
     return _of_cells(counts, features, barcodes[0].tolist(), str(path), options, journal)
+
+
+def _streamed(read: Any, path: Path, **options: bool) -> Any:
+    """SciPy gets a file that cannot seek, since a seek that fails there aborts the process."""
+    with reporting_faults(path, ValueError), xopen(path, "rb", threads=0) as file:
+        return read(SimpleNamespace(read=file.read), **options)
 
 
 def read_cell_ranger_hdf5(path: Path, options: ReadOptions, journal: Journal) -> AnyExpression:
