@@ -1,6 +1,7 @@
 """The real program under a memory limit, interrupted, and resumed."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -124,10 +125,11 @@ def test_a_killed_run_resumes_after_its_last_panel(large, tmp_path):
 def test_after_ctrl_c_other_parameters_start_afresh(large, tmp_path):
     path, expected = large
     assert interrupted(path, tmp_path / "out", signal.SIGINT, "--power", "5") == 130
+    for scan in tmp_path.glob(".*/power_scan-*"):  # no power affects it; it is saved if it was slow
+        shutil.rmtree(scan)
     same_modules(gw.find_modules(path, power=6, output=tmp_path / "out"), expected)
     decisions = json.loads((tmp_path / "out/run.json").read_bytes())["decisions"]
-    resumed = {each["topic"] for each in decisions if each["topic"].startswith("resumed")}
-    assert resumed <= {"resumed_power_scan"}  # which no power affects, and is saved if it was slow
+    assert not any(decision["topic"].startswith("resumed") for decision in decisions)
 
 
 class Failing(gw.Observer):

@@ -128,7 +128,7 @@ def test_damage_is_named(table, tmp_path, name, damage, message):
 
 def test_tables_are_found_among_postponed_annotations():
     class Postponed(Result):
-        edges: pd.DataFrame
-        extra: pd.DataFrame | None = None
+        edges: "pd.DataFrame"  # noqa: UP037
+        extra: "pd.DataFrame | None" = None  # noqa: UP037
 
     assert Postponed.table_names() == ["edges", "extra"]
