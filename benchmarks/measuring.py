@@ -1,5 +1,6 @@
 """Timing whole processes, and describing the machine."""
 
+import argparse
 import logging
 import os
 import platform
@@ -7,9 +8,10 @@ import subprocess
 import sys
 import time
 import warnings
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -83,6 +85,22 @@ def write_simulated(genes: int, samples: int, folder: Path) -> tuple[Path, Path]
     write_table(simulation.expression.round(4), table)
     regulators.write_text("\n".join(simulation.regulators))
     return table, regulators
+
+
+def compare_each(
+    compare: Callable[[Path, Path], None], usual: Sequence[Path | str], description: str
+) -> None:
+    """Call `compare` with each matrix of the command line, or each usual one, and a new folder."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "matrices", nargs="*", default=usual, help="paths, or numbers of genes to simulate"
+    )
+    print(describe_machine())
+    for source in parser.parse_args().matrices:
+        with TemporaryDirectory() as folder:
+            if str(source).isdecimal():
+                source, _ = write_simulated(int(source), 200, Path(folder))
+            compare(Path(source), Path(folder))
 
 
 def _blas() -> dict[str, str]:

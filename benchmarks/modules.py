@@ -1,9 +1,7 @@
 """Power scan and modules: ``genewire modules`` beside R WGCNA in one block."""
 
-import argparse
 import json
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -13,12 +11,11 @@ import genewire as gw
 from genewire.compute.resources import available_cores
 from measuring import (
     DATA,
-    describe_machine,
+    compare_each,
     product_rate,
     run_genewire,
     run_python,
     run_r,
-    write_simulated,
 )
 
 TABLES = [
@@ -57,18 +54,5 @@ def compare(source: Path, folder: Path) -> None:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "tables", nargs="*", default=TABLES, help="paths, or numbers of genes to simulate"
-    )
-    print(describe_machine())
-    for source in parser.parse_args().tables:
-        with TemporaryDirectory() as folder:
-            if str(source).isdecimal():
-                source, _ = write_simulated(int(source), 200, Path(folder))
-            compare(Path(source), Path(folder))
-
-
 if __name__ == "__main__":
-    main()
+    compare_each(compare, TABLES, __doc__)

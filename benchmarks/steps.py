@@ -1,16 +1,14 @@
 """The single steps beside R WGCNA's, on a matrix that is in memory on both sides."""
 
-import argparse
 import timeit
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
 import genewire as gw
 from genewire.compute.resources import available_cores
-from measuring import DATA, describe_machine, run_r, write_simulated
+from measuring import DATA, compare_each, run_r
 
 MATRICES = [DATA / "liver/LiverFemale3600_134samples.csv.gz", DATA / "all/ALL_expression.tsv.gz"]
 POWER = 6
@@ -37,18 +35,5 @@ def compare(source: Path, folder: Path) -> None:
         )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "matrices", nargs="*", default=MATRICES, help="paths, or numbers of genes to simulate"
-    )
-    print(describe_machine())
-    for source in parser.parse_args().matrices:
-        with TemporaryDirectory() as folder:
-            if str(source).isdecimal():
-                source, _ = write_simulated(int(source), 200, Path(folder))
-            compare(Path(source), Path(folder))
-
-
 if __name__ == "__main__":
-    main()
+    compare_each(compare, MATRICES, __doc__)

@@ -6,7 +6,7 @@ Run it after adding or changing an option. A test fails while the stub is out of
 from collections import defaultdict
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Union, get_args, get_origin
+from typing import Any, get_args, get_origin
 
 import genewire
 from genewire.api.signatures import OPTIONS
@@ -55,7 +55,7 @@ def _class(name: str, bases: list[str], options: list[Option]) -> str:
 
 def _spelt(annotation: Any) -> str:
     origin, arguments = get_origin(annotation), map(_spelt, get_args(annotation))
-    if origin in (UnionType, Union):
+    if origin is UnionType:
         return " | ".join(arguments)
     if origin is not None:
         return f"{origin.__name__}[{', '.join(arguments)}]"

@@ -2,7 +2,7 @@
 
 import inspect
 import textwrap
-from annotationlib import Format, get_annotations
+from annotationlib import Format
 from collections.abc import Callable
 from inspect import Parameter
 
@@ -31,8 +31,9 @@ def takes[Function: Callable[..., object]](
             for each in declared
         )
         function.__signature__ = own.replace(parameters=[*inputs, *keywords])  # type: ignore[attr-defined]
-        function.__annotations__ = get_annotations(function, format=Format.FORWARDREF)
-        del function.__annotations__["keywords"]  # only a type checker can resolve it
+        # Only a type checker can resolve the annotation of the keywords.
+        annotations = {each.name: each.annotation for each in inputs}
+        function.__annotations__ = annotations | {"return": own.return_annotation}
         main = "".join(_described(each) for each in declared if each.spec.tier == "main")
         others = "".join(_described(each) for each in declared if each.spec.tier != "main")
         heading = "" if inputs else "\nParameters\n----------\n"

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from copy import copy
 from functools import partial
@@ -93,7 +93,7 @@ class Engine:
         """
         items, ahead = iter(items), 2 * self.threads
         first = list(islice(items, 2))
-        submit: Callable[[Item], Any] = partial(self._submit, task, shared)
+        submit: Callable[[Item], Any] = partial(self._pool.submit, partial(task, shared))
         if self._cluster is not None and len(first) > 1 and not local:
             with suppress(StaysLocalError):
                 submit = self._cluster.submitter(task, shared)
@@ -107,11 +107,6 @@ class Engine:
                 yield pending[0][0], pending.popleft()[1].result()
         while pending:
             yield pending[0][0], pending.popleft()[1].result()
-
-    def _submit[Shared, Item, Value](
-        self, task: Callable[[Shared, Item], Value], shared: Shared, item: Item
-    ) -> Future[Value]:
-        return self._pool.submit(task, shared, item)
 
     def track[Item](self, items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
         """Pass `items` through, reporting progress."""

@@ -25,7 +25,6 @@ from typing import (
     NamedTuple,
     Protocol,
     Self,
-    Union,
     dataclass_transform,
     get_args,
     get_origin,
@@ -97,7 +96,7 @@ class Option(NamedTuple):
     @property
     def types(self) -> list[Any]:
         """The members of its union. The first is what the command line parses."""
-        is_union = get_origin(self.annotation) in (UnionType, Union)
+        is_union = isinstance(self.annotation, UnionType)
         members = get_args(self.annotation) if is_union else (self.annotation,)
         return [get_origin(member) or member for member in members]
 

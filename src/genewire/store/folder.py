@@ -81,7 +81,8 @@ class Folder:
             if self.is_input(name):
                 raise GenewireError(f"{self.path / name} is an input. Choose another output.")
             _require_replaceable(self.path / name, self.manifest)
-            self._protect_other_result(self.path / name)
+            if (self.path / name).exists():
+                self._protect_other_result(self.path / name)
 
     def _protect_other_result(self, path: Path) -> None:
         """It may be replaced whole, but would no longer load if it lost only some tables."""
